@@ -1,0 +1,130 @@
+"""Columns and tables of them: what a corpus is made of."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Strings: TypeAlias = NDArray[np.object_]
+Rows: TypeAlias = Ints | Bools | slice
+
+
+def fold(text: str) -> str:
+    """The spelling under which words are compared: no case, and composed accents."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text.casefold())
+
+
+def strings(values: Iterable[str]) -> Strings:
+    return np.fromiter(values, dtype=object)
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each of some consecutive runs starts, and then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The concatenation of `arange(start, start + length)` for each start and length."""
+    offsets = offsets_of(lengths)
+    rows: Ints = np.repeat(starts - offsets[:-1], lengths)
+    rows += np.arange(offsets[-1])
+    return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Symbols:
+    """A column of strings that repeat, as int32 ids into a list of distinct names.
+
+    >>> words = Symbols.of(["to", "be", "To"]).map(fold)
+    >>> words.ids.tolist(), words.names
+    ([0, 1, 0], ['to', 'be'])
+    """
+
+    ids: Ints
+    names: list[str]
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> Symbols:
+        index: dict[str, int] = {}
+        ids = [index.setdefault(value, len(index)) for value in values]
+        return cls(np.array(ids, np.int32), list(index))
+
+    @classmethod
+    def repeat(cls, name: str, count: int) -> Symbols:
+        return cls(np.zeros(count, np.int32), [name])
+
+    @classmethod
+    def from_arrow(cls, values: Any) -> Symbols:
+        """Intern a PyArrow array of strings that has no nulls."""
+        encoded = values.dictionary_encode()
+        return cls(np.from_dlpack(encoded.indices).copy(), encoded.dictionary.to_pylist())
+
+    @classmethod
+    def concat(cls, parts: Sequence[Symbols]) -> Symbols:
+        merged = cls.of(name for part in parts for name in part.names)
+        starts = offsets_of(np.array([len(part.names) for part in parts]))
+        ids = [merged.ids[start:][part.ids] for start, part in zip(starts, parts, strict=False)]
+        return cls(np.concatenate(ids), merged.names)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: Rows) -> Symbols:
+        return Symbols(self.ids[rows], self.names)
+
+    def at(self, row: int | np.integer[Any]) -> str:
+        return self.names[int(self.ids[row])]
+
+    def tolist(self) -> list[str]:
+        return [self.names[symbol] for symbol in self.ids.tolist()]
+
+    def map(self, rename: Callable[[str], str]) -> Symbols:
+        """Rename every symbol, merging those that become equal."""
+        renamed = Symbols.of(map(rename, self.names))
+        return Symbols(renamed.ids[self.ids], renamed.names)
+
+    def encode(self, vocabulary: Mapping[str, int] | Sequence[str], missing: int = -1) -> Ints:
+        """Each row's int32 id in another vocabulary."""
+        if not isinstance(vocabulary, Mapping):
+            vocabulary = {name: symbol for symbol, name in enumerate(vocabulary)}
+        return np.array([vocabulary.get(name, missing) for name in self.names], np.int32)[self.ids]
+
+    def counts(self) -> Ints:
+        """How many rows have each name. After a selection of rows, some have none."""
+        return np.bincount(self.ids, minlength=len(self.names))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Base of dataclasses whose fields are equally long columns, or None where optional."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, fields(self)[0].name))
+
+    def __getitem__(self, rows: Rows) -> Self:
+        return replace(self, **{name: column[rows] for name, column in self.columns().items()})
+
+    def columns(self) -> dict[str, Any]:
+        columns = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return {name: column for name, column in columns if column is not None}
+
+    @classmethod
+    def concat(cls, parts: Sequence[Self]) -> Self:
+        """Stack tables. An optional column is kept if every table with rows has it."""
+        tables = [part.columns() for part in [part for part in parts if len(part)] or parts]
+        stacked: dict[str, Any] = {}
+        for name, first in tables[0].items():
+            if all(name in table for table in tables):
+                stack: Any = Symbols.concat if isinstance(first, Symbols) else np.concatenate
+                stacked[name] = stack([table[name] for table in tables])
+        return cls(**stacked)

@@ -1,0 +1,251 @@
+"""The corpus: columns, never an object per token."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+
+import msgspec
+import numpy as np
+
+from relsift.core.columns import Bools, Ints, Rows, Symbols, fold, offsets_of, ranges
+from relsift.core.errors import UserError
+from relsift.core.tables import Mentions, Pairs, Relations, Sentences, Tokens
+from relsift.core.trees import Trees
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Layer: TypeAlias = Literal["tokens", "mentions", "relations", "tags", "trees"]
+TagSet: TypeAlias = Literal["universal", "penn", "induced", "other"]
+PairTable = TypeVar("PairTable", bound=Pairs)
+
+MAX_TOKENS = 500
+MAX_MENTIONS = 100
+OVERSIZED = f"sentences over {MAX_TOKENS} tokens or {MAX_MENTIONS} mentions (no pairs tried)"
+PARTLY_TAGGED = "sentences whose tags were set aside, because others have none"
+
+NONE: Ints = np.empty(0, np.int32)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Sentences with whatever layers of annotation they have so far.
+
+    Text that is not yet tokenised has a row per passage, with its `text` and a length of 0.
+    """
+
+    sentences: Sentences
+    tokens: Tokens = field(default_factory=lambda: Tokens(Symbols.of([])))
+    mentions: Mentions = field(default_factory=lambda: Mentions(NONE, NONE, NONE, Symbols.of([])))
+    candidates: Pairs = field(default_factory=lambda: Pairs(NONE, NONE))
+    relations: Relations = field(default_factory=lambda: Relations(NONE, NONE, Symbols.of([])))
+    tagset: TagSet | None = None
+    marked: bool = False  # mentions were looked for, though there may be none
+    distant: bool = False  # the relations come from a fact table: some are wrong, some missing
+    counts: Counter[str] = field(default_factory=Counter)  # for the funnel: what was found
+    skipped: Counter[str] = field(default_factory=Counter)  # what was left out, by reason
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} sentences with {', '.join(sorted(self.has)) or 'text'}>"
+
+    @property
+    def has(self) -> frozenset[Layer]:
+        present: dict[Layer, bool] = {
+            "tokens": len(self.tokens) > 0,
+            "mentions": self.marked,
+            "relations": bool(self.sentences.labelled.any()),
+            "tags": self.tokens.tag is not None,
+            "trees": self.tokens.head is not None,
+        }
+        return frozenset(layer for layer, there in present.items() if there)
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """[sentences + 1]: sentence s has the tokens from `offsets[s]` to `offsets[s + 1]`."""
+        return offsets_of(self.sentences.length)
+
+    @cached_property
+    def mention_offsets(self) -> Ints:
+        return offsets_of(np.bincount(self.mentions.sentence, minlength=len(self)))
+
+    @cached_property
+    def words(self) -> Symbols:
+        """The tokens' forms, folded for comparison."""
+        return self.tokens.form.map(fold)
+
+    @property
+    def tags(self) -> Symbols:
+        if self.tokens.tag is None:
+            raise self.error(0, "the tokens have no tags", "Choose a tagger.")
+        return self.tokens.tag
+
+    @property
+    def gold(self) -> Trees:
+        """The input's own trees."""
+        if self.tokens.head is None:
+            raise self.error(0, "the sentences have no trees", "Give a CoNLL-U treebank.")
+        return Trees(self.tokens.head, self.tokens.deprel)
+
+    @cached_property
+    def entities(self) -> Symbols:
+        """[mentions]: the folded name of the entity that each one stands for."""
+        mentions = self.mentions
+        if mentions.name is not None:
+            return mentions.name.map(fold)
+        spelled = self.join(mentions.sentence, mentions.start, mentions.end)
+        return Symbols.from_arrow(spelled).map(fold)
+
+    @cached_property
+    def labels(self) -> csr_array:
+        """[candidates, relations.type.names]: whether the candidate has the relation."""
+        from scipy.sparse import csr_array
+
+        row = self.find_candidates(self.relations)
+        found, kind = row >= 0, self.relations.type
+        shape = len(self.candidates), len(kind.names)
+        return csr_array((found[found], (row[found], kind.ids[found])), shape=shape)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of everything in the corpus."""
+        digest = hashlib.sha256()
+
+        def absorb(value: Any) -> Any:
+            if isinstance(value, np.ndarray) and value.dtype != object:
+                digest.update(np.ascontiguousarray(value).data)
+                return value.dtype.str, value.shape
+            return value.tolist()
+
+        digest.update(msgspec.msgpack.encode(replace(self), enc_hook=absorb))
+        return digest.hexdigest()
+
+    def find_candidates(self, pairs: Pairs) -> Ints:
+        """The row of each pair of mentions among the candidates, or -1."""
+        width = np.int64(len(self.mentions))
+        keys = np.append(self.candidates.head * width + self.candidates.tail, width * width)
+        wanted = pairs.head * width + pairs.tail
+        row = np.searchsorted(keys, wanted)
+        return np.where(keys[row] == wanted, row, -1)
+
+    def entity_pairs(self, pairs: Pairs, ordered: bool = True) -> Ints:
+        """A key for each pair of mentions, equal where the two entities are."""
+        head, tail = self.entities.ids[pairs.head], self.entities.ids[pairs.tail]
+        if not ordered:
+            head, tail = np.minimum(head, tail), np.maximum(head, tail)
+        return head * np.int64(len(self.entities.names)) + tail
+
+    def join(self, sentence: Ints, start: Ints, end: Ints) -> Any:
+        """The forms in each token span, joined by spaces, as a PyArrow array."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        forms = self.tokens.form[ranges(self.offsets[sentence] + start, end - start)]
+        flat = pa.array(forms.names, pa.large_string()).take(forms.ids)
+        spans = pa.LargeListArray.from_arrays(offsets_of(end - start), flat)
+        return pc.binary_join(spans, pa.scalar(" ", pa.large_string()))
+
+    def error(self, sentence: int | np.integer[Any], problem: str, remedy: str) -> UserError:
+        """An error that points at a sentence's place in the input."""
+        rows = self.sentences
+        if not rows.line[sentence]:
+            problem = f"sentence {rows.id[sentence]}: {problem}"
+        return UserError(problem, remedy, rows.source.at(sentence), int(rows.line[sentence]))
+
+    def with_tags(self, tags: Symbols, tagset: TagSet) -> Corpus:
+        return replace(self, tokens=replace(self.tokens, tag=tags), tagset=tagset)
+
+    def with_mentions(
+        self, mentions: Mentions, judged: Pairs | None = None, partial: Bools | None = None
+    ) -> Corpus:
+        """Add mentions, and as candidates all ordered pairs of them that do not overlap.
+
+        In the sentences that `partial` picks, the candidates are the `judged` pairs instead.
+        """
+        count = np.bincount(mentions.sentence, minlength=len(self))
+        fits = (self.sentences.length <= MAX_TOKENS) & (count <= MAX_MENTIONS)
+        complete = fits if partial is None else fits & ~partial
+        partners = (count * complete)[mentions.sentence]
+        head = np.repeat(np.arange(len(mentions)), partners)
+        tail = ranges(offsets_of(count)[mentions.sentence], partners)
+        if judged is not None and len(judged):
+            judged = judged[fits[mentions.sentence[judged.head]]]
+            keys = np.r_[head, judged.head] * len(mentions) + np.r_[tail, judged.tail]
+            head, tail = np.divmod(np.unique(keys), len(mentions))
+        start, end = mentions.start, mentions.end
+        apart = (end[head] <= start[tail]) | (end[tail] <= start[head])
+        return replace(
+            self,
+            mentions=mentions,
+            candidates=Pairs(head[apart].astype(np.int32), tail[apart].astype(np.int32)),
+            marked=True,
+            skipped=self.skipped + Counter({OVERSIZED: int((~fits).sum())}),
+        )
+
+    def take(self, rows: Rows) -> Corpus:
+        """The sentences at these rows, each once and in corpus order."""
+        kept = np.zeros(len(self), bool)
+        kept[rows] = True
+        if kept.all():
+            return self
+        mention_kept = kept[self.mentions.sentence]
+        mentions = self.mentions[mention_kept]
+        new_row = np.cumsum(mention_kept, dtype=np.int32) - 1
+
+        def renumber(pairs: PairTable) -> PairTable:
+            pairs = pairs[mention_kept[pairs.head]]
+            return replace(pairs, head=new_row[pairs.head], tail=new_row[pairs.tail])
+
+        return replace(
+            self,
+            sentences=self.sentences[kept],
+            tokens=self.tokens[np.repeat(kept, self.sentences.length)],
+            mentions=replace(
+                mentions, sentence=np.cumsum(kept, dtype=np.int32)[mentions.sentence] - 1
+            ),
+            candidates=renumber(self.candidates),
+            relations=renumber(self.relations),
+        )
+
+    @staticmethod
+    def concat(parts: Sequence[Corpus]) -> Corpus:
+        if len(parts) == 1:
+            return parts[0]
+        mentions, candidates, relations = [], [], []
+        sentences_before = mentions_before = 0
+
+        def shift(pairs: PairTable, by: int) -> PairTable:
+            return replace(pairs, head=pairs.head + by, tail=pairs.tail + by)
+
+        for part in parts:
+            sentence = part.mentions.sentence + sentences_before
+            mentions.append(replace(part.mentions, sentence=sentence))
+            candidates.append(shift(part.candidates, mentions_before))
+            relations.append(shift(part.relations, mentions_before))
+            sentences_before += len(part)
+            mentions_before += len(part.mentions)
+
+        tokens = Tokens.concat([part.tokens for part in parts])
+        skipped = sum((part.skipped for part in parts), Counter[str]())
+        tagsets = {part.tagset for part in parts if part.tagset}
+        if tagsets and tokens.tag is None:
+            skipped[PARTLY_TAGGED] += sum(len(part) for part in parts if part.tagset)
+        return Corpus(
+            Sentences.concat([part.sentences for part in parts]),
+            tokens,
+            Mentions.concat(mentions),
+            Pairs.concat(candidates),
+            Relations.concat(relations),
+            tagset=None if tokens.tag is None else tagsets.pop() if len(tagsets) == 1 else "other",
+            marked=any(part.marked for part in parts),
+            distant=any(part.distant for part in parts),
+            counts=sum((part.counts for part in parts), Counter[str]()),
+            skipped=skipped,
+        )

@@ -1,0 +1,25 @@
+"""The two errors that reach a user as one message, without a traceback."""
+
+from os import PathLike
+
+
+class UserError(Exception):
+    """A mistake that the user can mend: what is wrong, what to do about it, and where."""
+
+    def __init__(
+        self,
+        problem: str,
+        remedy: str = "",
+        file: str | PathLike[str] | None = None,
+        line: int | None = None,
+    ) -> None:
+        super().__init__(problem, remedy, file, line)
+        self.problem, self.remedy, self.file, self.line = problem, remedy, file, line
+
+    def __str__(self) -> str:
+        place = "".join(f"{part}:" for part in (self.file, self.line) if part)
+        return f"{place} {self.problem.rstrip('.')}. {self.remedy}".strip()
+
+
+class PluginError(UserError):
+    """A plugin that cannot be loaded, or that broke its contract."""

@@ -1,0 +1,128 @@
+"""Input that may be gzipped or piped, and output that appears whole or not at all."""
+
+import gzip
+import io
+import shutil
+import sys
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO, TypeAlias, cast
+
+from relsift.core.errors import UserError
+
+AnyPath: TypeAlias = str | PathLike[str]
+
+HEAD_BYTES = 1 << 16
+MAX_LINE_BYTES = 64 << 20
+MAX_WHOLE_BYTES = 2 << 30
+BOM = "\ufeff".encode()
+
+
+class Source:
+    """One UTF-8 input: a file, or standard input for `-`. It is read once, from the start."""
+
+    def __init__(self, path: AnyPath) -> None:
+        self.path = Path(path)
+        self.name = "<stdin>" if str(path) == "-" else str(path)
+        self._opened = ExitStack()
+
+    @property
+    def suffix(self) -> str:
+        """The file's ending in lower case, `.gz` apart."""
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes, by which a reader recognises its format."""
+        return self._read(HEAD_BYTES).removeprefix(BOM)
+
+    def blocks(self, size: int = 8 << 20) -> Iterator[tuple[int, bytes]]:
+        """The input in blocks of whole lines, each with the number of its first line."""
+        line = 1
+        with self._opened:
+            block = self.head + self._read(size)
+            while block:
+                rest = self._read(MAX_LINE_BYTES, line=True)
+                if len(rest) == MAX_LINE_BYTES:
+                    problem = f"a line is longer than {MAX_LINE_BYTES >> 20} MB"
+                    line += block.count(b"\n")
+                    raise UserError(problem, "Break it into lines.", self.name, line)
+                block += rest
+                yield line, block
+                line += block.count(b"\n")
+                block = self._read(size)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, without its line end. Only LF and CRLF end a line."""
+        for first, block in self.blocks():
+            text = self.decode(block, first).replace("\r\n", "\n").removesuffix("\n")
+            yield from enumerate(text.split("\n"), first)
+
+    def text(self) -> str:
+        """The whole input, with its line ends as they are."""
+        with self._opened:
+            whole = bytearray(self.head)
+            while more := self._read(8 << 20):
+                whole += more
+                if len(whole) > MAX_WHOLE_BYTES:
+                    problem = f"this format is read whole, up to {MAX_WHOLE_BYTES >> 30} GB"
+                    raise UserError(problem, "Split the file.", self.name)
+        return self.decode(whole)
+
+    def decode(self, block: bytes | bytearray, first_line: int = 1) -> str:
+        try:
+            return block.decode()
+        except UnicodeDecodeError as error:
+            line = first_line + block.count(b"\n", 0, error.start)
+            raise UserError("not UTF-8 text", "Save the file as UTF-8.", self.name, line) from None
+
+    def close(self) -> None:
+        self._opened.close()
+
+    @cached_property
+    def _stream(self) -> BinaryIO:
+        piped = self.name == "<stdin>"
+        raw = sys.stdin.buffer if piped else self._opened.enter_context(self.path.open("rb"))
+        zipped = cast(io.BufferedReader, raw).peek(2).startswith(b"\x1f\x8b")
+        return cast(BinaryIO, gzip.open(raw)) if zipped else raw  # noqa: SIM115
+
+    def _read(self, size: int, line: bool = False) -> bytes:
+        try:
+            return self._stream.readline(size) if line else self._stream.read(size)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise UserError(f"damaged gzip data ({error})", "Copy it again.", self.name) from None
+        except OSError as error:
+            raise UserError(str(error.strerror), "Check the path.", self.name) from None
+
+
+@contextmanager
+def staged(target: AnyPath) -> Iterator[Path]:
+    """A path at which to make a file or folder, which then takes the place of `target`."""
+    target = Path(target)
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        yield target  # A device or a pipe cannot be replaced, and holds nothing to lose.
+        return
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".relsift-{uuid.uuid4().hex}")
+    scratch.mkdir()
+    try:
+        draft = scratch / target.name
+        yield draft
+        if draft.is_dir() and target.is_dir():
+            target.rename(scratch / f"{target.name}.old")
+        elif target.is_dir():
+            raise UserError("this is a folder", "Name a file to write.", target)
+        draft.replace(target)
+    finally:
+        shutil.rmtree(scratch)
+
+
+def write_text(target: AnyPath, text: str) -> None:
+    with staged(target) as draft:
+        draft.write_bytes(text.encode())

@@ -1,0 +1,39 @@
+"""A fitted plugin's attributes as JSON and arrays, so that loading them runs no code."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from relsift.core.errors import PluginError
+
+
+def save(plugin: object, folder: Path) -> None:
+    values = {}
+    for name, value in vars(plugin).items():
+        if name == "settings" or name.startswith("_"):
+            continue
+        if isinstance(value, np.ndarray) and value.dtype != object:
+            np.save(folder / f"{name}.npy", value)
+        elif _survives_json(value):
+            values[name] = value
+        else:
+            raise PluginError(
+                f"{type(plugin).__name__}.{name} is neither an array nor plain JSON data",
+                "Make it one, or give the class its own save(folder) and load(folder).",
+            )
+    (folder / "state.json").write_text(json.dumps(values, ensure_ascii=False), "utf-8")
+
+
+def load(plugin: object, folder: Path) -> None:
+    vars(plugin).update(json.loads((folder / "state.json").read_bytes()))
+    vars(plugin).update({path.stem: np.load(path) for path in folder.glob("*.npy")})
+
+
+def _survives_json(value: Any) -> bool:
+    if type(value) is dict:
+        return all(isinstance(key, str) and _survives_json(item) for key, item in value.items())
+    if type(value) is list:
+        return all(map(_survives_json, value))
+    return value is None or isinstance(value, str | int | float)
