@@ -1,0 +1,1 @@
+"""The dependency model with valence (Klein and Manning 2004)."""
