@@ -1,1 +1,40 @@
-"""."""
+"""Pattern types: what is proposed from a training corpus, and how it is matched."""
+
+from dataclasses import dataclass
+
+from relsift.core import Plugin, hookimpl
+
+
+@dataclass(frozen=True)
+class RecipeSettings:
+    """Patterns from the shortest dependency path between two arguments.
+
+    Attributes:
+        min_support: The distinct entity pairs of one relation that must generate a pattern.
+    """
+
+    min_support: int = 4
+
+    def __post_init__(self) -> None:
+        if self.min_support < 1:
+            raise ValueError("min_support must be at least 1")
+
+
+@hookimpl
+def relsift_patterns() -> list[Plugin]:
+    return [
+        Plugin(
+            "surface",
+            f"{__name__}.recipe:SurfacePatterns",
+            RecipeSettings,
+            "A dependency path's words in sentence order, with gaps; matches without a parser",
+            scorer="precision",
+        ),
+        Plugin(
+            "graph",
+            f"{__name__}.recipe:GraphPatterns",
+            RecipeSettings,
+            "A dependency path with its arcs; matches on a parse",
+            scorer="precision",
+        ),
+    ]

@@ -1,0 +1,121 @@
+"""Surface patterns merged into one trie, as the arrays that the matcher's kernel walks."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from relsift.core.columns import Ints, fold, offsets_of
+from relsift.plugins.patterns.legs import readings
+from relsift.plugins.patterns.syntax import (
+    ANY,
+    SHAPES,
+    Choice,
+    Element,
+    Entity,
+    Gap,
+    Shape,
+    Word,
+    parse_each,
+)
+
+STAY, ACCEPT = -1, -2
+_NO_GAP = Gap(0, 0)
+
+
+class Trie(NamedTuple):
+    """Nodes 0 and 1 are the roots, for candidates with $2 first and with $1 first.
+
+    A *step* reads a token or a mention that has some symbol. A *jump* reads nothing: it passes
+    over `least` to `most` tokens and then either stays in its stretch, or must be at the end of
+    it and turns to the start of another, or must be at the end and accepts a pattern.
+    """
+
+    steps: Ints  # [steps, (node, symbol, child)]
+    jumps: Ints  # [jumps, (least, most, stretch or STAY or ACCEPT, child or pattern)], by node
+    jump_offsets: Ints  # [nodes + 1]
+    alphabet: Alphabet
+
+
+def build_trie(patterns: Sequence[str]) -> Trie:
+    symbols: dict[Element, int] = {Entity(None): 0}
+    steps: dict[tuple[int, int], int] = {}
+    jumps: dict[tuple[int, int, int, int], int] = {}
+    accepts = []
+    for index, found in enumerate(parse_each(patterns, readings)):
+        for head_first, legs in found:
+            node, rest = int(head_first), ANY
+            for stretch, elements in legs:
+                turn = node, rest.least, rest.most, stretch
+                node, rest = jumps.setdefault(turn, 2 + len(steps) + len(jumps)), _NO_GAP
+                if elements and type(last := elements[-1]) is Gap:
+                    elements, rest = elements[:-1], last
+                for element in elements:
+                    fresh = 2 + len(steps) + len(jumps)
+                    if type(element) is Gap:
+                        node = jumps.setdefault((node, element.least, element.most, STAY), fresh)
+                    else:
+                        symbol = symbols.setdefault(element, len(symbols))
+                        node = steps.setdefault((node, symbol), fresh)
+            accepts.append((node, rest.least, rest.most, ACCEPT, index))
+
+    def rows(table: list[tuple[int, ...]], width: int) -> Ints:
+        return np.array(table, np.int32).reshape(-1, width)
+
+    leaps = rows([*((*key, child) for key, child in jumps.items()), *accepts], 5)
+    return Trie(
+        rows([(*key, child) for key, child in steps.items()], 3),
+        leaps[np.argsort(leaps[:, 0], kind="stable"), 1:].copy(),
+        offsets_of(np.bincount(leaps[:, 0], minlength=2 + len(steps) + len(jumps))),
+        Alphabet(symbols),
+    )
+
+
+class Alphabet:
+    """The symbols of a trie, each a test that a token or a mention may pass."""
+
+    def __init__(self, symbols: dict[Element, int]) -> None:
+        self.entities: dict[str | None, int] = {}
+        self.shapes: dict[str, list[int]] = defaultdict(list)
+        # By (open start, open end), then by text.
+        self.words: dict[tuple[bool, bool], dict[str, list[int]]] = defaultdict(dict)
+        for element, symbol in symbols.items():
+            for option in element.options if type(element) is Choice else (element,):
+                if type(option) is Word:
+                    texts = self.words[option.open_start, option.open_end]
+                    texts.setdefault(option.text, []).append(symbol)
+                elif type(option) is Shape:
+                    self.shapes[option.name].append(symbol)
+                elif type(option) is Entity:
+                    self.entities[option.type] = symbol
+        self.sizes = {ends: sorted(set(map(len, texts))) for ends, texts in self.words.items()}
+        # Most forms of a batch were in the batches before it.
+        self.of_form = lru_cache(maxsize=1 << 18)(self._of_form)
+
+    def of_type(self, name: str) -> int:
+        """The symbol of `<name>`, or -1. That of `<*>` is 0."""
+        return self.entities.get(fold(name), -1)
+
+    def _of_form(self, form: str) -> tuple[int, ...]:
+        word, passed = fold(form), set[int]()
+        for ends, texts in self.words.items():
+            for part in _parts(word, *ends, self.sizes[ends]):
+                if part in texts:
+                    passed.update(texts[part])
+        for name, symbols in self.shapes.items():
+            if SHAPES[name](form):
+                passed.update(symbols)
+        return tuple(passed)
+
+
+def _parts(word: str, open_start: bool, open_end: bool, sizes: list[int]) -> list[str]:
+    """The parts of a word that a `Word` of one of these sizes might spell."""
+    if open_start and open_end:
+        return [word[at : at + size] for size in sizes for at in range(len(word) - size + 1)]
+    if open_start:
+        return [word[len(word) - size :] for size in sizes]
+    return [word[:size] for size in sizes] if open_end else [word]

@@ -1,0 +1,70 @@
+"""The scorer of Illig, Roth and Klakow (2014): keep the patterns that are precise in training."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
+from relsift.core.columns import strings
+from relsift.core.curves import best_threshold
+from relsift.core.firing import fire
+from relsift.plugins.scorers import PrecisionSettings
+from relsift.plugins.scorers.evidence import (
+    examples,
+    fitting_types,
+    has_relation,
+    is_exclusive,
+    judge,
+)
+
+
+class PrecisionScorer(Scorer):
+    def __init__(self, settings: PrecisionSettings) -> None:
+        self.settings = settings
+
+    def fit(self, proposals: Proposals, train: Evidence, dev: Evidence, seed: int) -> Weights:
+        corpus, support = train.corpus, proposals.support.tocoo()
+        column, count = support.row, support.nnz
+        rules = Rules(
+            relation=Symbols(support.col.astype(np.int32), corpus.relations.type.names),
+            pattern=strings(proposals.patterns)[column],
+            types=fitting_types(corpus)[support.col],
+            weight=np.ones(count),
+            support=support.data,
+            precision=np.ones(count),
+            example=strings([""] * count),
+        )
+        candidate, rule = fire(train.matches, column, rules, corpus).nonzero()
+        right = has_relation(corpus, candidate, rules.relation[rule])
+        precision = np.bincount(rule, right, count) / np.bincount(rule, minlength=count).clip(1)
+        precision = precision.round(4)  # As it is written, so that a saved model decides alike.
+        example = examples(corpus, candidate[right], rule[right], count)
+        rules = replace(rules, weight=precision, precision=precision, example=example)
+
+        order = np.lexsort((rules.pattern, -rules.support, -precision))
+        order = order[precision[order] > 0]
+        weights = Weights(rules[order], exclusive=is_exclusive(corpus))
+        threshold = self.settings.threshold
+        if threshold is None:
+            held = dev if len(dev.corpus.relations) else train
+            scores = self.score(
+                fire(held.matches, column[order], weights.rules, held.corpus), weights
+            )
+            judged = judge(scores, rules.relation.names, held.corpus, weights.exclusive)
+            threshold = best_threshold(*judged, len(held.corpus.relations))
+        return replace(weights, threshold=threshold, kept=precision[order] >= threshold)
+
+    def score(self, fired: csr_array, weights: Weights) -> csr_array:
+        """The greatest weight among the rules of each relation that fired."""
+        rules = weights.rules
+        width = len(rules.relation.names)
+        candidate, rule = fired.nonzero()
+        key = candidate.astype(np.int64) * width + rules.relation.ids[rule]
+        cells, cell = np.unique(key, return_inverse=True)
+        best = np.zeros(len(cells))
+        np.maximum.at(best, cell, rules.weight[rule].clip(max=1))
+        cells, best = cells[best > 0], best[best > 0]
+        return csr_array((best, np.divmod(cells, max(width, 1))), (fired.shape[0], width))
