@@ -17,6 +17,7 @@ from relsift.core.corpus import Corpus
 from relsift.core.errors import PluginError, UserError
 from relsift.core.files import Source
 from relsift.core.hooks import Plugin, hookimpl
+from relsift.core.registry import installed
 from relsift.core.rules import Evidence, Proposals, Rules, Weights
 from relsift.core.sentence import Mention, Relation, Sentence, corpus_of, sentences_of
 from relsift.core.trees import Trees
@@ -48,5 +49,6 @@ __all__ = [
     "Weights",
     "corpus_of",
     "hookimpl",
+    "installed",
     "sentences_of",
 ]

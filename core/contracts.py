@@ -46,6 +46,7 @@ class Fitted(Protocol):
 
 class Reader(Protocol):
     priority: int = 0  # Of the readers that recognise a file, the highest reads it.
+    line_based: bool = False  # Each line stands alone, so pieces of a file can be read at once.
 
     def recognises(self, source: Source) -> bool:
         """Judge by `source.head` and `source.suffix` alone."""

@@ -147,10 +147,12 @@ class Corpus:
         import pyarrow as pa
         import pyarrow.compute as pc
 
+        from relsift.core.arrow import from_ints, from_strings
+
         forms = self.tokens.form[ranges(self.offsets[sentence] + start, end - start)]
-        flat = pa.array(forms.names, pa.large_string()).take(forms.ids)
-        spans = pa.LargeListArray.from_arrays(offsets_of(end - start), flat)
-        return pc.binary_join(spans, pa.scalar(" ", pa.large_string()))
+        flat = from_strings(forms.names).take(from_ints(forms.ids))
+        spans = pa.LargeListArray.from_arrays(from_ints(offsets_of(end - start)), flat)
+        return pc.binary_join(spans, from_strings([" "])[0])
 
     def error(self, sentence: int | np.integer[Any], problem: str, remedy: str) -> UserError:
         """An error that points at a sentence's place in the input."""

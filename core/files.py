@@ -57,6 +57,10 @@ class Source:
                 line += block.count(b"\n")
                 block = self._read(size)
 
+    def pieces(self) -> Iterator["Source"]:
+        """The blocks as sources of their own, which may be read in any order and anywhere."""
+        return (_Piece(self.name, line, block) for line, block in self.blocks())
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its line end. Only LF and CRLF end a line."""
         for first, block in self.blocks():
@@ -98,6 +102,15 @@ class Source:
             raise UserError(f"damaged gzip data ({error})", "Copy it again.", self.name) from None
         except OSError as error:
             raise UserError(str(error.strerror), "Check the path.", self.name) from None
+
+
+class _Piece(Source):
+    def __init__(self, name: str, line: int, block: bytes) -> None:
+        super().__init__(name)
+        self.head, self._line, self._block = block[:HEAD_BYTES], line, block
+
+    def blocks(self, size: int = 0) -> Iterator[tuple[int, bytes]]:
+        yield self._line, self._block
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """How the plugins' loops are compiled, and spread over the cores."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -9,10 +8,10 @@ from typing import TypeVar, cast
 import numba
 import numpy as np
 
+from relsift.plugins.threads import CORES
+
 Function = TypeVar("Function", bound=Callable[..., object])
 Result = TypeVar("Result")
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def kernel(function: Function) -> Function:

@@ -1,0 +1,3 @@
+from relsift.cli import main
+
+raise SystemExit(main())

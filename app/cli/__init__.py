@@ -1,0 +1,77 @@
+"""The command line. Each command is a module here, with `define(parser)` and `main(arguments)`."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import NoReturn
+
+COMMANDS = {
+    "run": "learn patterns and evaluate them; with -m, a grid of settings",
+    "extract": "find facts in new text with a model or a pattern file",
+    "parse": "write dependency trees as CoNLL-U",
+    "plugins": "list what is installed, with its settings",
+}
+
+# Lets XLA compile the DMV's nested loops into one function. It is process-wide, so only the
+# command line sets it.
+_XLA_OPTION = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=1000000000000"
+
+
+class _Arguments(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"relsift: error: {message}. See `{self.prog} --help`.\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    top = _Arguments(prog="relsift", description="Readable patterns that find facts in text.")
+    top.add_argument("--version", action="store_true", help="show the version")
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    chosen = top.parse_args(argv[:1])
+    if chosen.version:
+        print("relsift", import_module("importlib.metadata").version("relsift"))
+        return 0
+    if chosen.command is None:
+        top.print_help()
+        return 0
+
+    os.environ.setdefault("XLA_FLAGS", _XLA_OPTION)
+    command = import_module(f"{__name__}.{'try_pattern' if argv[0] == 'try' else argv[0]}")
+    parser = _Arguments(prog=f"relsift {argv[0]}", description=COMMANDS[argv[0]])
+    command.define(parser)
+    return _guarded(lambda: command.main(parser.parse_intermixed_args(argv[1:])))
+
+
+def _guarded(command: Callable[[], int | None]) -> int:
+    """Run a command with its notes on stderr, and with one message for what stops it."""
+    log, handler = logging.getLogger("relsift"), logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("relsift: %(message)s"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        status = command() or 0
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader has all that it wants. This stops Python from complaining at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        log.error("interrupted")
+        return 130
+    except Exception as error:
+        from relsift.core import UserError
+
+        if os.environ.get("RELSIFT_DEBUG") or not isinstance(
+            error, UserError | OSError | MemoryError
+        ):
+            raise
+        log.error("error: %s", "out of memory" if isinstance(error, MemoryError) else error)
+        return 2
+    finally:
+        log.removeHandler(handler)

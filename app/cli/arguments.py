@@ -1,0 +1,40 @@
+"""Arguments that several commands take."""
+
+import re
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def add_data(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        metavar="PATH",
+        help="a folder with train, dev and test files, one file, or text with --facts "
+        "(default: the bundled example)",
+    )
+    parser.add_argument("--facts", metavar="FILE", help="known facts: head, relation, tail")
+    add_names(parser)
+
+
+def add_names(parser: ArgumentParser) -> None:
+    parser.add_argument("--names", metavar="FILE", help="entity names: name, type, aliases")
+
+
+def add_overrides(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "overrides", nargs="*", metavar="KEY=VALUE", help="a Hydra override, such as parser=dmv"
+    )
+
+
+def split_inputs(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Paths, and overrides. A file that exists is a path, whatever its name."""
+    overrides = [w for w in words if re.match(r"[+~]*[\w.]+=", w) and not Path(w).exists()]
+    return [word for word in words if word not in overrides], overrides
+
+
+def split_format(overrides: Sequence[str]) -> tuple[str | None, list[str]]:
+    """The value of `data.format`, and the other overrides."""
+    formats = [word for word in overrides if word.startswith("data.format=")]
+    others = [word for word in overrides if word not in formats]
+    return formats[-1].partition("=")[2] if formats else None, others

@@ -1,0 +1,58 @@
+"""A run's results in the terminal."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from relsift.cli.terminal import print_table
+from relsift.core import Metrics, Rules
+
+_SCORES = ("precision", "recall", "f1", "gold")
+
+
+def print_metrics(metrics: Metrics) -> None:
+    for name, figures in metrics.items():
+        if name == "funnel":
+            print_table("Funnel (training split)", ("", ""), figures.items())
+    if metrics.get("skipped"):
+        print_table("Left out", ("", ""), metrics["skipped"].items())
+    for name, figures in metrics.items():
+        if name == "relations":
+            _print_relations(figures)
+        elif name not in ("funnel", "skipped"):
+            print_table(name.capitalize(), ("", ""), _flattened(figures))
+
+
+def print_rules(rules: Rules, count: int = 10) -> None:
+    """The first rules of as many relations as there is room for."""
+    seen: dict[str, int] = {}
+    turns = []
+    for relation in rules.relation.tolist():
+        turns.append(seen.get(relation, 0))
+        seen[relation] = turns[-1] + 1
+    rows = sorted(sorted(range(len(rules)), key=turns.__getitem__)[:count])
+    columns = rules.relation, rules.pattern, rules.weight, rules.support, rules.precision
+    listed = [column.tolist() for column in columns]
+    header = "relation", "pattern", "weight", "support", "precision"
+    print_table("Best patterns", header, ([column[row] for column in listed] for row in rows))
+
+
+def _print_relations(figures: Metrics) -> None:
+    rows = {
+        **figures["per_relation"],
+        "all (micro-average)": figures,
+        "entity pairs unseen in training": figures["unseen_pairs"],
+    }
+    split = "test" if figures["split"] == "test" else "dev, as there is no test split"
+    print_table(
+        f"Scores on {split} (threshold {figures['threshold']:g})",
+        ("relation", "precision", "recall", "F1", "gold"),
+        ([name, *(row[key] for key in _SCORES)] for name, row in rows.items()),
+    )
+
+
+def _flattened(figures: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in figures.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        elif not isinstance(value, list):
+            yield f"{prefix}{name}", value

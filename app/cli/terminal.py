@@ -1,0 +1,74 @@
+"""Progress on stderr, tables on stdout, and users' text as text in both."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from relsift.core.files import staged
+
+
+def console(stderr: bool = False) -> Console:
+    """Where no terminal sets a width, lines are not cut."""
+    attached = (sys.stderr if stderr else sys.stdout).isatty()
+    width = None if attached else 1000
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def printable(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Whole numbers get separators, fractions three decimals, and both stand on the right."""
+
+    def cell(value: object) -> Text:
+        if isinstance(value, Text):
+            return value
+        if isinstance(value, int | float):
+            return Text(f"{value:,}" if isinstance(value, int) else f"{value:.3f}")
+        return Text("" if value is None else printable(str(value)))
+
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_header=any(header))
+    for index, name in enumerate(header):
+        numeric = any(isinstance(row[index], int | float) for row in rows)
+        table.add_column(name, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(cell, row))
+    out = console()
+    out.print(Text(printable(title), style="bold"), table, "", sep="\n")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """Show the current stage: as a spinner in a terminal, else as a line when it first starts."""
+    out = console(stderr=True)
+    if out.is_terminal:
+        with out.status("start") as status:
+            yield lambda stage: status.update(Text(stage))
+        return
+    seen = {"evaluate"}  # It encloses all the others.
+
+    def announce(stage: str) -> None:
+        if stage not in seen:
+            seen.add(stage)
+            out.print(f"relsift: {stage}")
+
+    yield announce
+
+
+@contextmanager
+def output_stream(path: str | None) -> Iterator[BinaryIO]:
+    """Standard output, or a file that appears only once it is whole."""
+    if path in (None, "-"):
+        yield sys.stdout.buffer
+        return
+    with staged(path) as draft, draft.open("wb") as stream:
+        yield stream

@@ -1,0 +1,188 @@
+"""From `KEY=VALUE` overrides to a checked configuration, through Hydra."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+import hydra
+import msgspec
+from hydra.core.config_store import ConfigStore
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import HydraException, MissingConfigException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from relsift.core import UserError, installed
+from relsift.core.cache import Cache, cache_folder
+from relsift.core.choice import Choice
+from relsift.core.files import AnyPath
+from relsift.core.registry import STAGES
+
+SHARED = ("language", "facts", "names")
+"""Settings of the whole run, which each plugin with a setting of the same name follows."""
+
+
+class _Data(msgspec.Struct):
+    path: str | None
+    format: str | None
+
+
+class _Schema(msgspec.Struct):
+    data: _Data
+    facts: str | None
+    names: str | None
+    language: str
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
+    cache: bool
+    cache_gigabytes: Annotated[float, msgspec.Meta(ge=0)]
+
+
+@dataclass(frozen=True)
+class Config:
+    """A composed configuration, as plain data."""
+
+    values: dict[str, Any]
+
+    @classmethod
+    def of(cls, composed: DictConfig, paths: Mapping[str, AnyPath | None]) -> Config:
+        """Paths are set here and not through Hydra, which gives meaning to their characters."""
+        with explained():
+            values: Any = OmegaConf.to_container(composed, resolve=True)
+        for key, path in paths.items():
+            if path is not None and key == "data":
+                values["data"] = {"path": str(path), "format": values["data"]["format"]}
+            elif path is not None:
+                values[key] = str(path)
+        try:
+            msgspec.convert(values, _Schema)
+        except msgspec.ValidationError as error:
+            problem = str(error).replace("`$.", "`")
+            raise UserError(f"bad setting: {problem}", "Correct the override.") from None
+        return cls(values)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[key]
+
+    @cached_property
+    def choices(self) -> dict[str, Choice]:
+        shared = {key: self[key] for key in SHARED}
+        return {group: installed().choose(group, self[group], shared) for group in STAGES}
+
+    @property
+    def cache(self) -> Cache:
+        size = int(self["cache_gigabytes"] * 2**30)
+        return Cache(cache_folder() / "stages", size) if self["cache"] else Cache()
+
+    def to_yaml(self) -> str:
+        return msgspec.yaml.encode(self.values).decode()
+
+
+def compose(overrides: Sequence[str] = (), **paths: AnyPath | None) -> Config:
+    """The default configuration with overrides, and with paths for `data`, `facts` or `names`."""
+    with hydra_session():
+        return Config.of(hydra.compose("config", checked(overrides)), paths)
+
+
+def overrides_of(settings: Mapping[str, Any], sweep: bool = False) -> list[str]:
+    """Keyword arguments as overrides. If `sweep`, a list gives the values to sweep.
+
+    >>> overrides_of({"parser": "dmv", "pattern.min_support": 2})
+    ['parser=dmv', 'pattern.min_support=2']
+    """
+
+    def spelled(value: Any) -> str:
+        if isinstance(value, list | tuple):
+            return f"[{','.join(map(spelled, value))}]"
+        if value is None or isinstance(value, int | float):
+            return "null" if value is None else str(value)
+        return str(value) if re.fullmatch(r"[a-z]\w*", str(value)) else _quoted(str(value))
+
+    return [
+        f"{key}={spelled(value)[1:-1] if sweep and isinstance(value, list) else spelled(value)}"
+        for key, value in settings.items()
+    ]
+
+
+def checked(overrides: Sequence[str], sweep: bool = False) -> list[str]:
+    """The overrides, with quotes where Hydra would misread a value, and no unknown plugin."""
+    result = []
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        if not equals and not key.startswith("~"):
+            remedy = "Give a setting as KEY=VALUE, and the input with --data."
+            raise UserError(f"'{override}' is not a setting", remedy)
+        is_file = "." in value and Path(value).expanduser().is_file()
+        if is_file or not _parses(override):
+            override = f"{key}={_quoted(value)}"
+        with explained():
+            parsed = OverridesParser.create().parse_overrides([override])[0]
+        swept = parsed.is_sweep_override()
+        if swept and not sweep:
+            raise UserError(f"'{override}' gives several values", "Add -m to sweep them.")
+        if key in STAGES and not value.startswith("glob("):
+            for name in parsed.sweep_string_iterator() if swept else [parsed.value()]:
+                installed().plugin(key, str(name))
+        result.append(override)
+    return result
+
+
+@contextmanager
+def hydra_session() -> Iterator[Any]:
+    """Hydra, set up for relsift. That of a program which calls relsift is put back afterwards."""
+    store_options()
+    outer, GlobalHydra.instance().hydra = GlobalHydra.instance().hydra, None
+    try:
+        with explained(), hydra.initialize_config_module("relsift.conf", version_base="1.3"):
+            yield GlobalHydra.instance().hydra
+    finally:
+        GlobalHydra.instance().hydra = outer
+
+
+def store_options() -> None:
+    """Make each plugin a Hydra option, with the defaults of its settings class."""
+    store, nodes = ConfigStore.instance(), {}
+    for group in STAGES:
+        for name, plugin in installed().options(group).items():
+            defaults = Choice(group, plugin, plugin.settings and plugin.settings()).values
+            own = {key: value for key, value in defaults.items() if key not in SHARED}
+            nodes[group, name] = {"name": name, **own}
+            store.store(name, nodes[group, name], group, provider="relsift")
+    for name, plugin in installed().options("pattern").items():
+        node = nodes.get(("scorer", plugin.scorer or "precision"), {"name": plugin.scorer})
+        store.store(f"for_{name}", node, "scorer", provider="relsift")
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn Hydra's complaints about overrides into one line."""
+    try:
+        yield
+    except MissingConfigException as error:
+        group, _, name = (error.missing_cfg_file or "").rpartition("/")
+        choices = ", ".join(error.options or [])
+        raise UserError(f"there is no {group} '{name}'", f"Choose from: {choices}.") from None
+    except (HydraException, OmegaConfBaseException) as error:
+        problem = str(error).partition("\n")[0]
+        if unknown := re.match("Could not override '(.*?)'", problem):
+            problem = f"there is no setting '{unknown[1]}' with the plugins chosen"
+        raise UserError(problem, "`relsift plugins` lists the options and settings.") from None
+
+
+def _parses(override: str) -> bool:
+    try:
+        OverridesParser.create().parse_overrides([override])
+    except HydraException:
+        return False
+    return True
+
+
+def _quoted(text: str) -> str:
+    return QuotedString(text.replace("${", r"\${"), Quote.single).with_quotes()

@@ -1,0 +1,53 @@
+"""Whatever a user gives as MODEL: a model folder, a run folder, or a bare pattern file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from relsift.core import UserError, Weights, installed
+from relsift.core.files import AnyPath
+from relsift.core.model import Model
+from relsift.core.pattern_file import read_rules
+from relsift.core.stages import Stage
+from relsift.core.store import MANIFEST, load_model
+
+
+def open_model(path: AnyPath, names: AnyPath | None = None, overrides: Sequence[str] = ()) -> Model:
+    """A pattern file that lies in a model folder is used with that model's other parts."""
+    path = Path(path).expanduser()
+    if not path.exists():
+        raise UserError("no such model or pattern file", "Check the path.", path)
+    if (path / "model" / MANIFEST).is_file():
+        path /= "model"
+    if path.is_dir() or (path.parent / MANIFEST).is_file():
+        if overrides:
+            problem = f"'{overrides[0]}' cannot be set: a model keeps the settings of its run"
+            raise UserError(problem, "Set it in `relsift run`.")
+        folder, patterns = (path, None) if path.is_dir() else (path.parent, path)
+        model = load_model(folder, installed(), Path(names) if names else None, patterns)
+    else:
+        model = _bare_model(path, names, overrides)
+    model.matcher  # noqa: B018  A faulty pattern is reported before any input is read.
+    return model
+
+
+def _bare_model(path: Path, names: AnyPath | None, overrides: Sequence[str]) -> Model:
+    from relsift.config import compose
+
+    rules, lines = read_rules(path)
+    if (unlike_precision := (rules.weight <= 0) | (rules.weight > 1)).any():
+        raise UserError(
+            "these weights mean nothing without the model's intercepts and threshold",
+            "Keep the file in its model folder, or delete the weight column.",
+            path,
+            lines[int(np.argmax(unlike_precision))],
+        )
+    choices = compose(["pattern=surface", *overrides], names=names).choices
+    return Model(
+        {group: Stage(choices[group]) for group in ("tokenizer", "entities")},
+        choices["pattern"],
+        choices["scorer"],
+        Weights(rules),
+        place_of=lambda rule: (path, lines[rule]),
+    )

@@ -1,0 +1,81 @@
+"""Writing a run's folder, without harm to anything that a user made."""
+
+import json
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from relsift.core import UserError
+from relsift.core.files import staged
+from relsift.core.registry import STAGES
+from relsift.core.store import MANIFEST, PATTERNS, was_edited
+
+MARK = ".relsift"
+"""An empty file, written first, by which even an interrupted run's folder is known."""
+
+CONFIG, METRICS, PREDICTIONS, MODEL = "config.yaml", "metrics.json", "predictions.jsonl", "model"
+TIMINGS, ANALYSIS, REPORT, FIGURES = "timings.json", "analysis.json.gz", "report.html", "figures"
+_ENTRIES = (MODEL, PREDICTIONS, ANALYSIS, TIMINGS, FIGURES, REPORT, CONFIG, METRICS)
+
+
+def check_writable(folder: Path, overwrite: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UserError("this is a file, not a folder", "Name a folder with -o.", folder)
+    if overwrite or not folder.exists():
+        return
+    remedy = "Choose another folder with -o, or pass --overwrite."
+    if any(folder.iterdir()) and not (folder / MARK).exists():
+        raise UserError("this folder is not empty, and not a run's", remedy, folder)
+    if was_edited(folder / MODEL):
+        raise UserError("this pattern file was edited", remedy, folder / MODEL / PATTERNS)
+
+
+def write_run(folder: Path, overwrite: bool, fill: Callable[[Path], None]) -> None:
+    """Let `fill` make the run's files elsewhere, then move them in, `metrics.json` last.
+
+    Other files in the folder, and in its model, stay.
+    """
+    check_writable(folder, overwrite)
+    if not folder.exists():
+        with staged(folder) as draft:
+            draft.mkdir()
+            (draft / MARK).touch()
+            fill(draft)
+        return
+
+    (folder / MARK).touch()
+    with staged(folder / METRICS) as metrics:
+        draft = metrics.parent
+        fill(draft)
+        for name in _ENTRIES[:-1]:
+            _replace(folder / name, draft / name)
+
+
+def to_json(values: Mapping[str, Any]) -> str:
+    """Indented, but with each list of numbers on one line."""
+
+    def spelled(value: Any, indent: str) -> str:
+        if not isinstance(value, Mapping) or not value:
+            return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
+        inner = indent + "  "
+        items = (
+            f"{inner}{spelled(key, '')}: {spelled(item, inner)}" for key, item in value.items()
+        )
+        return "{\n" + ",\n".join(items) + f"\n{indent}}}"
+
+    return spelled(values, "") + "\n"
+
+
+def _replace(old: Path, new: Path) -> None:
+    if old.name == MODEL and old.is_dir():
+        for kept in old.iterdir():
+            if kept.name not in (MANIFEST, PATTERNS, *STAGES):
+                new.mkdir(exist_ok=True)
+                (shutil.copytree if kept.is_dir() else shutil.copy2)(kept, new / kept.name)
+    if old.is_dir():
+        old.rename(new.with_name(f"{new.name}.old"))
+    if new.exists():
+        new.replace(old)
+    else:
+        old.unlink(missing_ok=True)

@@ -1,0 +1,23 @@
+# The options of each group but `data` and `experiment` are the installed plugins.
+defaults:
+  - _self_
+  - data: example
+  - tokenizer: punkt
+  - entities: auto
+  - labeller: distant
+  - tagger: auto
+  - parser: dmv
+  - pattern: surface
+  - scorer: for_${pattern}  # the one that the pattern type asks for
+  - evaluator: relations
+  - experiment: null
+
+data:
+  path: null  # --data
+  format: null  # a reader's name; by default, chosen by the content
+facts: null  # --facts
+names: null  # --names
+language: en
+seed: 0
+cache: true
+cache_gigabytes: 5

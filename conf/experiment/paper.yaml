@@ -1,0 +1,6 @@
+# @package _global_
+# The published recipe of Illig, Roth and Klakow (2014).
+defaults:
+  - override /parser: dmv
+  - override /pattern: surface
+  - override /scorer: precision

@@ -1,0 +1,72 @@
+"""From the patterns that match a candidate to the relations predicted for it."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from relsift.core.columns import Bools, Ints, Symbols, fold
+from relsift.core.corpus import Corpus
+from relsift.core.rules import Predictions, Rules, read_types
+from relsift.core.tables import UNTYPED
+
+DIGITS = 4
+"""Weights and scores are rounded to this many decimals, as they are written."""
+
+
+def rows_of(matrix: csr_array) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def keep_entries(matrix: csr_array, kept: Bools) -> csr_array:
+    before = np.r_[0, np.cumsum(kept, dtype=matrix.indptr.dtype)][matrix.indptr]
+    return csr_array((matrix.data[kept], matrix.indices[kept], before), shape=matrix.shape)
+
+
+def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr_array:
+    """[candidates, rules]: the rule's pattern matches, and the arguments' types fit the rule.
+
+    Rule r has the pattern of column `columns[r]` in `matches`.
+    """
+    entries = np.ones(len(rules), bool), (columns, np.arange(len(rules), dtype=np.int32))
+    fired = matches @ csr_array(entries, shape=(matches.shape[1], len(rules)))
+    cells = Symbols.of(rules.types)
+    if not any(cells.names):
+        return fired
+    types = corpus.mentions.type.map(fold)
+    head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
+    fits = np.stack([_fitting(cell, types.names) for cell in cells.names])
+    rows = rows_of(fired)
+    return keep_entries(fired, fits[cells.ids[fired.indices], head[rows], tail[rows]])
+
+
+def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> Predictions:
+    """The entries of [candidates, relations] or, if `exclusive`, the best of each row."""
+    scores.sort_indices()
+    candidate, score = rows_of(scores), np.round(scores.data.astype(float), DIGITS)
+    found = Predictions(candidate, Symbols(scores.indices, relations), score)
+    if not exclusive or not len(found):
+        return found
+    starts = np.flatnonzero(np.diff(candidate, prepend=-1))
+    best = np.repeat(np.maximum.reduceat(score, starts), np.diff(starts, append=len(score)))
+    tied = found[score == best]
+    return tied[np.diff(tied.candidate, prepend=-1) > 0]
+
+
+def are_correct(predictions: Predictions, corpus: Corpus) -> Bools:
+    """Whether the corpus lists each predicted relation."""
+    gold, width = corpus.labels, np.int64(corpus.labels.shape[1] + 1)
+    relation = predictions.relation.encode(corpus.relations.type.names, missing=int(width) - 1)
+    return np.isin(predictions.candidate * width + relation, rows_of(gold) * width + gold.indices)
+
+
+def _fitting(cell: str, types: list[str]) -> Bools:
+    """[head type, tail type]. An unknown type, in the rule or in the text, fits any other."""
+    names, unknown = np.array(types, dtype=object), fold(UNTYPED)
+
+    def like(wanted: str) -> Bools:
+        return np.isin(names, [wanted, unknown]) | (wanted == unknown)
+
+    fits = np.full((len(types), len(types)), not cell)
+    for head, tail in read_types(cell):
+        fits |= np.outer(like(fold(head)), like(fold(tail)))
+    return fits

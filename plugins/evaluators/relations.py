@@ -1,0 +1,70 @@
+"""Micro-averaged scores of the relations found in held-out sentences."""
+
+import numpy as np
+
+from relsift.core import Corpus, Evaluator, Metrics
+from relsift.core.columns import Bools
+from relsift.core.curves import curve, precision_recall_f1
+from relsift.core.firing import are_correct
+from relsift.core.pipeline import Run
+from relsift.core.rules import Predictions
+from relsift.core.tables import Pairs
+
+
+class RelationEvaluator(Evaluator):
+    needs = frozenset({"relations"})
+
+    def evaluate(self, run: Run) -> Metrics:
+        split = run.held_out
+        corpus, found = run.splits[split], run.findings(split).predictions
+        scored = run.scores(split)
+        points = curve(scored.score, are_correct(scored, corpus), len(corpus.relations))
+        return {
+            **score_relations(found, corpus),
+            "split": split,
+            "threshold": run.model.weights.threshold,
+            "unseen_pairs": score_unseen_pairs(found, corpus, run.splits["train"]),
+            "dev": figures(
+                are_correct(run.findings("dev").predictions, run.splits["dev"]),
+                len(run.splits["dev"].relations),
+            ),
+            "curve": {name: values.round(4).tolist() for name, values in points.columns().items()},
+        }
+
+
+def figures(correct: Bools, gold: int) -> Metrics:
+    """Scores and counts, from whether each prediction is correct."""
+    hits, predicted = int(correct.sum()), len(correct)
+    precision, recall, f1 = map(float, precision_recall_f1(hits, predicted, gold))
+    counts = {"correct": hits, "predicted": predicted, "gold": gold}
+    return {"precision": precision, "recall": recall, "f1": f1, **counts}
+
+
+def score_relations(found: Predictions, corpus: Corpus) -> Metrics:
+    """Overall and per relation. Recall counts the relations that no candidate reaches too."""
+    correct, gold = are_correct(found, corpus), corpus.relations.type
+    names = sorted({*gold.tolist(), *found.relation.tolist()})
+    predicted, listed = found.relation.encode(names), gold.encode(names)
+    per_relation = {
+        name: figures(correct[predicted == index], int((listed == index).sum()))
+        for index, name in enumerate(names)
+    }
+    attested = [scores["f1"] for scores in per_relation.values() if scores["gold"]]
+    return {
+        **figures(correct, len(gold)),
+        "macro_f1": sum(attested) / max(len(attested), 1),
+        "per_relation": per_relation,
+    }
+
+
+def score_unseen_pairs(found: Predictions, corpus: Corpus, train: Corpus) -> Metrics:
+    """On the entity pairs that were no candidate in training, in either order."""
+    in_train = corpus.entities.encode(train.entities.names)
+    seen = train.entity_pairs(train.candidates, ordered=False)
+
+    def unseen(pairs: Pairs) -> Bools:
+        ends = np.sort([in_train[pairs.head], in_train[pairs.tail]], axis=0).astype(np.int64)
+        return (ends[0] < 0) | ~np.isin(ends[0] * len(train.entities.names) + ends[1], seen)
+
+    correct = are_correct(found, corpus)[unseen(corpus.candidates[found.candidate])]
+    return figures(correct, int(unseen(corpus.relations).sum()))
