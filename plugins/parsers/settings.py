@@ -27,6 +27,7 @@ class DmvSettings:
     max_sentences: int = 20_000
     iterations: int = 40
     smoothing: float = 0.1
+    kbest: int = 1
 
     def __post_init__(self) -> None:
         _check(

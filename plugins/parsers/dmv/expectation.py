@@ -14,17 +14,15 @@ of float64 probabilities, not sums of logarithms: `LONGEST_FOR_EM` keeps them in
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
-from jax.experimental.compilation_cache.compilation_cache import reset_cache
 
-from relsift.core.columns import Floats, Ints
+from relsift.core.columns import Ints
 from relsift.plugins.parsers.settings import LONGEST_FOR_EM
 
 LANES = 64

@@ -32,8 +32,8 @@ class Dmv(Parser):
         self.root, self.arc, self.first = map(np.log, maximise(*counts, settings.smoothing))
 
     def parse(self, corpus: Corpus) -> Trees:
-        table = ArcTable(self.root, self.arc, self.first)
-        return table.parse(self._encode(corpus), corpus.sentences.length)
+        table = ArcTable(self.root, self.arc, self.first, np.zeros(len(self.root)))
+        return table.parse(self._encode(corpus), corpus.sentences.length, self.settings.kbest)
 
     def _encode(self, corpus: Corpus) -> Ints:
         return corpus.tags.encode(self.tags, missing=len(self.tags))

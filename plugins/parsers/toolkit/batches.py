@@ -1,11 +1,11 @@
 """Sentences of one length side by side, which is how the kernels take them."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from relsift.core import Corpus
+from relsift.core import Corpus, Trees
 from relsift.core.columns import Ints, offsets_of
 
 ENOUGH_SENTENCES = 50
@@ -17,6 +17,33 @@ def by_length(lengths: Ints) -> Iterator[Ints]:
     for group in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
         if len(group) and lengths[group[0]]:
             yield np.arange(lengths[group[0]])[:, None] + starts[group]
+
+
+def decode_batches(lengths: Ints, decode: Callable[[Ints], Ints], kbest: int = 1) -> Trees:
+    """Parse a corpus on all cores, a few sentences of one length at a time.
+
+    `decode` takes the rows of their tokens [n, sentences], and gives heads [kbest, n, sentences].
+    """
+    from relsift.plugins.compiled import in_threads
+    from relsift.plugins.parsers.toolkit.projective import lanes_for
+
+    head = np.empty(lengths.sum(), np.int32)
+    runners_up = np.empty((len(head), kbest - 1), np.int32)
+    batches = [
+        rows[:, start : start + lanes_for(len(rows))]
+        for rows in by_length(lengths)
+        for start in range(0, rows.shape[1], lanes_for(len(rows)))
+    ]
+
+    def work(start: int, stop: int) -> None:
+        for rows in batches[start:stop]:
+            heads = decode(rows)
+            head[rows] = heads[0]
+            if kbest > 1:
+                runners_up[rows] = heads[1:].transpose(1, 2, 0)
+
+    in_threads(work, len(batches), least=16)
+    return Trees(head, runners_up=runners_up if kbest > 1 else None)
 
 
 def short_sentences(corpus: Corpus, max_length: int, max_sentences: int, seed: int) -> Corpus:

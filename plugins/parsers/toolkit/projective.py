@@ -1,4 +1,4 @@
-"""The best projective tree (Eisner 1996), with split heads and valence (Eisner and Satta 1999).
+"""The best projective trees (Eisner 1996), with split heads and valence (Eisner and Satta 1999).
 
 A half is a head with all its descendants on one side, up to an end. An arc item is a head, a
 dependent and all that lies between them. With s the step from h towards d:
@@ -20,22 +20,32 @@ from relsift.core.columns import Floats, Ints
 from relsift.plugins.compiled import inlined, kernel
 
 LEFT, RIGHT = 0, 1
+ROOT, HALF, ARC = 0, 1, 2
 
 
-def best_trees(scores: Floats, first: Floats) -> Ints:
-    """From scores [n + 1, n + 1, lanes] and first [2, n, lanes] to heads [n, lanes]."""
-    return _follow_best(scores, first, *fill_charts(scores, first))
+def lanes_for(n: int) -> int:
+    """How many sentences of n words to decode together, for the charts to stay in the cache."""
+    return 128 if n <= 12 else 32 if n <= 64 else 8 if n <= 200 else 1
+
+
+def best_trees(scores: Floats, first: Floats, k: int) -> tuple[Ints, Floats]:
+    """The heads [k, n, lanes] and totals [k, lanes] of each sentence's k best trees.
+
+    Takes float32 `scores` [head, dependent, lanes], with the root as word 0, and `first`
+    [side, n, lanes]. Where a sentence runs out of trees, its best recurs with a total of -inf.
+    """
+    return _rank(scores, first, *_fill_charts(scores, first), k)
 
 
 @inlined
 def _raise_to_sum(best: Floats, left: Floats, right: Floats) -> None:
     for x in range(len(best)):
-        total = left[x] + right[x]
-        best[x] = total if total > best[x] else best[x]
+        # Without the zero, LLVM stores under a mask, which is seven times as slow on AMD.
+        best[x] = max(best[x], left[x] + right[x]) + np.float32(0)
 
 
 @kernel
-def fill_charts(scores: Floats, first: Floats) -> tuple[Floats, Floats]:
+def _fill_charts(scores: Floats, first: Floats) -> tuple[Floats, Floats]:
     _, n, lanes = first.shape
     half = np.empty((2, n, n * lanes), np.float32)
     arc = np.empty((2, n, n * lanes), np.float32)
@@ -76,53 +86,99 @@ def fill_charts(scores: Floats, first: Floats) -> tuple[Floats, Floats]:
 
 
 @inlined
-def cell(chart: Floats, head: int, end: int, lane: int, lanes: int) -> float:
-    value: float = chart[int(end > head), abs(end - head), min(head, end) * lanes + lane]
+def _cell(chart: Floats, head: int, end: int, lane: int, lanes: int) -> float:
+    side, width, start = np.uint64(end > head), np.uint64(abs(end - head)), min(head, end)
+    value: float = chart[side, width, np.uint64(start * lanes + lane)]
     return value
 
 
 @kernel
-def _follow_best(scores: Floats, first: Floats, half: Floats, arc: Floats) -> Ints:
-    """Find the best splits again, for the few items that need them.
+def _rank(scores: Floats, first: Floats, half: Floats, arc: Floats, k: int) -> tuple[Ints, Floats]:
+    """Read trees off the charts, best first (Lawler 1972).
 
-    Of equal choices, the last root wins, and then the nearest dependent and split.
+    A tree is a series of choices: its root, then a dependent for each half and a split for each
+    arc. The charts say exactly what any other choice would lose. So each later tree is an earlier
+    one up to some turn, another choice there, and the best choices from then on.
+
+    Of equal choices, the first root wins, and the nearest dependent and split.
     """
     _, n, lanes = first.shape
-    heads = np.zeros((n, lanes), np.int32)
-    pending = np.empty((2 * n + 2, 2), np.int64)  # halves, as (head, end)
+    heads = np.empty((k, n, lanes), np.int32)
+    totals = np.empty((k, lanes), np.float32)
+    choices = np.empty((k, 2 * n), np.int64)
+    detours = np.empty((k, 3), np.int64)  # of each ranked tree: (earlier tree, turn, choice)
+    pending = np.empty((2 * n + 1, 3), np.int64)  # items, as (kind, head, end)
+    options = np.empty(n, np.float32)
     for lane in range(lanes):
-        best, root = -np.inf, 0
-        for h in range(n):
-            total = cell(half, h, 0, lane, lanes) + cell(half, h, n - 1, lane, lanes)
-            total += scores[0, h + 1, lane]
-            if total >= best:
-                best, root = total, h
-        pending[0, 0], pending[0, 1], pending[1, 0], pending[1, 1] = root, 0, root, n - 1
-        top = 2
-        while top:
-            top -= 1
-            head, end = pending[top, 0], pending[top, 1]
-            if head == end:
-                continue
-            step = 1 if end > head else -1
-            best, dependent = -np.inf, end
-            for d in range(head + step, end + step, step):
-                total = cell(arc, head, d, lane, lanes) + cell(half, d, end, lane, lanes)
-                if total > best:
-                    best, dependent = total, d
-            heads[dependent, lane] = head + 1
+        for rank in range(k):
+            totals[rank, lane] = -np.inf
+            detours[rank, 0], detours[rank, 1], detours[rank, 2] = 0, -1, 0
+        for rank in range(k):
+            earlier, detour_turn = detours[rank, 0], detours[rank, 1]
+            top = _push(pending, 0, ROOT, -1, n - 1)
+            turn = 0
+            while top:
+                top -= 1
+                kind, head, end = pending[top, 0], pending[top, 1], pending[top, 2]
+                step, count = 1 if end > head else -1, abs(end - head)
+                choice = 0
+                if turn <= detour_turn:
+                    choice = detours[rank, 2] if turn == detour_turn else choices[earlier, turn]
+                elif count > 1 or kind == ROOT:
+                    best = np.float32(-np.inf)
+                    for option in range(count):
+                        word = head + step * (option + 1)
+                        if kind == ROOT:
+                            value = scores[0, word + 1, lane] + _cell(half, word, 0, lane, lanes)
+                        elif kind == HALF:
+                            value = _cell(arc, head, word, lane, lanes)
+                        elif option:
+                            value = _cell(half, head, word - step, lane, lanes)
+                        else:
+                            value = first[int(step > 0), head, lane]
+                        outer, inner = (end, word) if kind == ARC else (word, end)
+                        options[option] = value = value + _cell(half, outer, inner, lane, lanes)
+                        choice, best = (option, value) if value > best else (choice, best)
+                    if kind == ROOT:
+                        totals[0, lane] = best
+                    if rank + 1 < k:
+                        for option in range(count):
+                            total = totals[rank, lane] + (options[option] - best)
+                            if total > totals[k - 1, lane] and option != choice:
+                                _enqueue(totals[:, lane], detours, total, rank, turn, option)
+                choices[rank, turn] = choice
+                turn += 1
 
-            split = head
-            best = first[int(step > 0), head, lane] + cell(
-                half, dependent, head + step, lane, lanes
-            )
-            for k in range(head + step, dependent, step):
-                total = cell(half, head, k, lane, lanes)
-                total += cell(half, dependent, k + step, lane, lanes)
-                if total > best:
-                    best, split = total, k
-            pending[top, 0], pending[top, 1] = dependent, end
-            pending[top + 1, 0], pending[top + 1, 1] = dependent, split + step
-            pending[top + 2, 0], pending[top + 2, 1] = head, split
-            top += 3
-    return heads
+                word = head + step * (choice + 1)
+                if kind == ARC:
+                    top = _push(pending, top, HALF, head, word - step)
+                    top = _push(pending, top, HALF, end, word)
+                else:
+                    heads[rank, word, lane] = head + 1
+                    top = _push(pending, top, HALF, word, end)
+                    if kind == ROOT:
+                        top = _push(pending, top, HALF, word, 0)
+                    else:
+                        top = _push(pending, top, ARC, head, word)
+    return heads, totals
+
+
+@inlined
+def _push(pending: Ints, top: int, kind: int, head: int, end: int) -> int:
+    """An item of no width has nothing left to choose, and is not kept."""
+    pending[top, 0], pending[top, 1], pending[top, 2] = kind, head, end
+    return top + (head != end)
+
+
+@inlined
+def _enqueue(
+    totals: Floats, detours: Ints, total: float, tree: int, turn: int, choice: int
+) -> None:
+    place = len(totals) - 1
+    while place > tree + 1 and total > totals[place - 1]:
+        totals[place] = totals[place - 1]
+        for field in range(3):
+            detours[place, field] = detours[place - 1, field]
+        place -= 1
+    totals[place] = total
+    detours[place, 0], detours[place, 1], detours[place, 2] = tree, turn, choice

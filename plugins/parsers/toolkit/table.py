@@ -1,4 +1,4 @@
-"""A parser's model as a table of arc scores between symbols."""
+"""A model that scores arcs by their symbols and distance, and parses a whole corpus with them."""
 
 from __future__ import annotations
 
@@ -9,72 +9,89 @@ import numpy as np
 
 from relsift.core import Trees, UserError
 from relsift.core.columns import Floats, Ints
-from relsift.plugins.compiled import in_threads, kernel
-from relsift.plugins.parsers.toolkit.batches import by_length
-from relsift.plugins.parsers.toolkit.projective import best_trees
+from relsift.plugins.parsers.toolkit.batches import decode_batches
+from relsift.plugins.parsers.toolkit.decoders import chu_liu_edmonds
 
-LANES = 32
+
+def column_of(offset: Ints, reach: int) -> Ints:
+    """The column for a dependent so far to the right of its head: -reach ... -1, 1 ... reach."""
+    return np.clip(offset - (offset > 0), -reach, reach - 1) + reach
 
 
 @dataclass(frozen=True, eq=False)
 class ArcTable:
-    root: Floats  # [symbols]
-    arc: Floats  # [head, dependent, 2 * reach]
-    first: Floats  # [side, symbols]
-    skip_cost: float = 0.0
+    """Scores in nats. A tree's score is their sum, and tables can be added.
+
+    Attributes:
+        root: [symbol], for the root word.
+        arc: [head, dependent, 2 * reach], by signed distance; see `column_of`.
+        first: [side, symbol], for a word that has any dependent on its left, or on its right.
+        skip: [symbol], subtracted for each word that an arc passes over.
+    """
+
+    root: Floats
+    arc: Floats
+    first: Floats
+    skip: Floats
 
     def __post_init__(self) -> None:
-        size = len(self.root)
-        shapes = self.root.shape, self.arc.shape[:-1], self.first.shape
-        if (
-            shapes != ((size,), (size, size), (2, size))
-            or not self.arc.size
-            or self.arc.shape[2] % 2
-        ):
+        size = self.root.size
+        shapes = [(size,), (size, size, 2 * max(self.reach, 1)), (2, size), (size,)]
+        if [part.shape for part in self.parts] != shapes:
             raise UserError("the parser's tables do not fit together", "Train it again.")
 
+    @classmethod
+    def zeros(cls, size: int, reach: int = 1) -> ArcTable:
+        arc = np.zeros((size, size, 2 * reach))
+        return cls(np.zeros(size), arc, np.zeros((2, size)), np.zeros(size))
+
+    @property
+    def reach(self) -> int:
+        return self.arc.shape[-1] // 2
+
+    @property
+    def parts(self) -> tuple[Floats, Floats, Floats, Floats]:
+        return self.root, self.arc, self.first, self.skip
+
+    def __add__(self, other: ArcTable) -> ArcTable:
+        reach = max(self.reach, other.reach)
+        offsets = np.r_[-reach:0, 1 : reach + 1]
+        arc = self.arc[..., column_of(offsets, self.reach)]
+        arc = arc + other.arc[..., column_of(offsets, other.reach)]
+        return ArcTable(
+            self.root + other.root, arc, self.first + other.first, self.skip + other.skip
+        )
+
+    def scores(self, symbols: Ints) -> Floats:
+        """From symbols [n, sentences] to the decoders' [sentences, n + 1, n + 1], less `first`."""
+        return np.moveaxis(self._look_up(symbols)[0], -1, 0)
+
+    def best_trees(self, symbols: Ints, k: int) -> tuple[Ints, Floats]:
+        """The best projective heads [k, n, sentences] and totals [k, sentences]."""
+        from relsift.plugins.parsers.toolkit.projective import best_trees
+
+        return best_trees(*self._look_up(symbols), k)
+
+    def parse(self, symbols: Ints, lengths: Ints, kbest: int = 1, projective: bool = True) -> Trees:
+        """Parse a corpus, given each token's symbol. Without `projective`, `first` is ignored."""
+
+        def decode(rows: Ints) -> Ints:
+            if projective:
+                return self.best_trees(symbols[rows], kbest)[0]
+            return chu_liu_edmonds(self.scores(symbols[rows])).T[None]
+
+        return decode_batches(lengths, decode, kbest if projective else 1)
+
     @cached_property
-    def _exact(self) -> tuple[Floats, Floats, Floats, np.float32]:
-        def rounded(scores):
-            return np.float32(np.round(scores * 256) / 256)
+    def _rounded(self) -> list[Floats]:
+        """Multiples of 1/256 add up exactly, so that the decoders' rule settles ties, not noise."""
+        return [np.ascontiguousarray(np.round(part * 256) / 256, np.float32) for part in self.parts]
 
-        return tuple(map(rounded, (self.root, self.arc, self.first, self.skip_cost)))
+    def _look_up(self, symbols: Ints) -> tuple[Floats, Floats]:
+        from relsift.plugins.parsers.toolkit.lookup import look_up
 
-    def parse(self, symbols: Ints, lengths: Ints) -> Trees:
-        if symbols.min(initial=0) < 0 or symbols.max(initial=0) >= len(self.root):
+        unsigned, n = symbols.astype(np.uint32, order="C"), len(symbols)
+        if unsigned.max() >= len(self.root):
             raise UserError("the parser's tables do not fit its symbols", "Train it again.")
-        head = np.zeros(len(symbols), np.int32)
-        batches = [
-            rows[:, at : at + LANES]
-            for rows in by_length(lengths)
-            for at in range(0, rows.shape[1], LANES)
-        ]
-
-        def work(start: int, stop: int) -> None:
-            for rows in batches[start:stop]:
-                batch = np.ascontiguousarray(symbols[rows], np.uint32)
-                head[rows] = best_trees(*_look_up(batch, *self._exact))
-
-        in_threads(work, len(batches), least=16)
-        return Trees(head)
-
-
-@kernel
-def _look_up(
-    symbols: Ints, root: Floats, arc: Floats, first: Floats, skip_cost: np.float32
-) -> tuple[Floats, Floats]:
-    n, lanes = symbols.shape
-    reach = arc.shape[2] // 2
-    scores = np.empty((n + 1, n + 1, lanes), np.float32)
-    firsts = np.empty((2, n, lanes), np.float32)
-    for h in range(n):
-        for lane in range(lanes):
-            scores[0, h + 1, lane] = root[symbols[h, lane]]
-            firsts[0, h, lane] = first[0, symbols[h, lane]]
-            firsts[1, h, lane] = first[1, symbols[h, lane]]
-        for d in range(n):
-            column = np.uint64(min(max(d - h - (d > h), -reach), reach - 1) + reach)
-            cost = skip_cost * np.float32(abs(d - h) - 1)
-            for lane in range(lanes):
-                scores[h + 1, d + 1, lane] = arc[symbols[h, lane], symbols[d, lane], column] - cost
-    return scores, firsts
+        columns = column_of(np.arange(-n, n), self.reach).astype(np.uint32)
+        return look_up(unsigned, columns, *self._rounded)

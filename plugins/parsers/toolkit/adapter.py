@@ -1,0 +1,43 @@
+"""The way to write a parser in plain Python, a sentence at a time."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from relsift.core import Corpus, Needs, Parser, PluginError, Sentence, Trees, sentences_of
+from relsift.core.columns import Ints
+
+
+class SentenceParser(Parser):
+    """Write `parse_sentence`, and `fit_sentences` if there is something to learn.
+
+    Attributes that are arrays or JSON data are saved with the model, unless they start with `_`.
+    """
+
+    needs: Needs = frozenset({"tags"})
+
+    def fit_sentences(self, sentences: Sequence[Sentence], seed: int) -> None:
+        return None
+
+    @abstractmethod
+    def parse_sentence(self, sentence: Sentence) -> Sequence[int] | Ints:
+        """Each word's head. Words count from 1, and the one root has the head 0."""
+
+    def fit(self, corpus: Corpus, seed: int) -> None:
+        if type(self).fit_sentences is not SentenceParser.fit_sentences:
+            self.fit_sentences(list(sentences_of(corpus)), seed)
+
+    def parse(self, corpus: Corpus) -> Trees:
+        head = np.empty(len(corpus.tokens), np.int64)
+        for start, sentence in zip(corpus.offsets, sentences_of(corpus), strict=False):
+            heads = np.asarray(found := self.parse_sentence(sentence))
+            if heads.shape != (len(sentence),) or heads.dtype.kind not in "iu":
+                raise PluginError(
+                    f"{type(self).__name__} gave {found!r:.60} for sentence {sentence.id}",
+                    f"Return an integer head for each of its {len(sentence)} words.",
+                    sentence.source,
+                    sentence.line,
+                )
+            head[start : start + len(sentence)] = heads
+        return Trees(head)
