@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Symbols
-from relsift.core.columns import Bools, Floats, Ints, Strings, strings
+from relsift.core.columns import Floats, Ints, Strings, strings
+from relsift.core.firing import DIGITS, rows_of
 from relsift.core.rules import write_types
 
 
@@ -25,32 +26,22 @@ def fitting_types(corpus: Corpus) -> Strings:
     return strings(map(write_types, pairs))
 
 
-def has_relation(corpus: Corpus, candidate: Ints, relation: Symbols) -> Bools:
-    """Whether each candidate has the relation beside it."""
-    width = np.int64(len(corpus.relations.type.names) + 1)
-    rows, columns = corpus.labels.nonzero()
-    own = relation.encode(corpus.relations.type.names, missing=width - 1)
-    return np.isin(candidate * width + own, rows * width + columns)
+def track_record(fired: csr_array, relation: Symbols, corpus: Corpus) -> tuple[Floats, Strings]:
+    """[rules]: the share of each rule's candidates that have its relation, and the shortest one."""
+    rules, candidate = len(relation), rows_of(fired)
+    labels = corpus.labels.toarray()
+    right = labels[candidate, relation.ids[fired.indices]]
+    hits = np.bincount(fired.indices[right], minlength=rules)
+    precision = hits / np.bincount(fired.indices, minlength=rules).clip(1)
+    return precision.round(DIGITS), _examples(corpus, candidate[right], fired.indices[right], rules)
 
 
-def judge(
-    scores: csr_array, relations: list[str], corpus: Corpus, exclusive: bool
-) -> tuple[Floats, Bools]:
-    """The scores that could become facts, and whether each would be right."""
-    candidate = np.repeat(np.arange(scores.shape[0]), np.diff(scores.indptr))
-    order = np.lexsort((scores.indices, -scores.data, candidate))
-    if exclusive:
-        order = order[np.diff(candidate, prepend=-1) > 0]
-    relation = Symbols(scores.indices[order], relations)
-    return scores.data[order], has_relation(corpus, candidate[order], relation)
-
-
-def examples(corpus: Corpus, candidate: Ints, rule: Ints, rules: int) -> Strings:
-    """[rules]: the shortest sentence among each rule's candidates, with its arguments marked."""
-    mentions, pairs, width = corpus.mentions, corpus.candidates, len(corpus.candidates)
-    length = corpus.sentences.length[mentions.sentence[pairs.head]].astype(np.int64)
-    best = np.full(rules, nothing := np.iinfo(np.int64).max)
-    np.minimum.at(best, rule, length[candidate] * width + candidate)
+def _examples(corpus: Corpus, candidate: Ints, rule: Ints, rules: int) -> Strings:
+    mentions, pairs = corpus.mentions, corpus.candidates
+    by_length = np.argsort(corpus.sentences.length[mentions.sentence[pairs.head]], kind="stable")
+    shortest = np.full(rules, len(pairs))
+    np.minimum.at(shortest, rule, np.argsort(by_length)[candidate])
+    rows, row_of_rule = np.unique(np.append(by_length, -1)[shortest], return_inverse=True)
 
     def mark(row: int) -> str:
         sentence = mentions.sentence[pairs.head[row]]
@@ -60,7 +51,4 @@ def examples(corpus: Corpus, candidate: Ints, rule: Ints, rules: int) -> Strings
             forms[mentions.end[mention] - 1] += "]"
         return " ".join(forms)
 
-    rows, row_of_rule = np.unique(
-        np.where(best == nothing, -1, best % max(width, 1)), return_inverse=True
-    )
     return strings("" if row < 0 else mark(row) for row in rows.tolist())[row_of_rule]

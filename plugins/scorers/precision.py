@@ -10,15 +10,9 @@ from scipy.sparse import csr_array
 from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
 from relsift.core.columns import strings
 from relsift.core.curves import best_threshold
-from relsift.core.firing import fire
+from relsift.core.firing import are_correct, fire, predictions_of
 from relsift.plugins.scorers import PrecisionSettings
-from relsift.plugins.scorers.evidence import (
-    examples,
-    fitting_types,
-    has_relation,
-    is_exclusive,
-    judge,
-)
+from relsift.plugins.scorers.evidence import fitting_types, is_exclusive, track_record
 
 
 class PrecisionScorer(Scorer):
@@ -37,11 +31,8 @@ class PrecisionScorer(Scorer):
             precision=np.ones(count),
             example=strings([""] * count),
         )
-        candidate, rule = fire(train.matches, column, rules, corpus).nonzero()
-        right = has_relation(corpus, candidate, rules.relation[rule])
-        precision = np.bincount(rule, right, count) / np.bincount(rule, minlength=count).clip(1)
-        precision = precision.round(4)  # As it is written, so that a saved model decides alike.
-        example = examples(corpus, candidate[right], rule[right], count)
+        fired = fire(train.matches, column, rules, corpus)
+        precision, example = track_record(fired, rules.relation, corpus)
         rules = replace(rules, weight=precision, precision=precision, example=example)
 
         order = np.lexsort((rules.pattern, -rules.support, -precision))
@@ -50,11 +41,11 @@ class PrecisionScorer(Scorer):
         threshold = self.settings.threshold
         if threshold is None:
             held = dev if len(dev.corpus.relations) else train
-            scores = self.score(
-                fire(held.matches, column[order], weights.rules, held.corpus), weights
-            )
-            judged = judge(scores, rules.relation.names, held.corpus, weights.exclusive)
-            threshold = best_threshold(*judged, len(held.corpus.relations))
+            fired = fire(held.matches, column[order], weights.rules, held.corpus)
+            scores = self.score(fired, weights)
+            found = predictions_of(scores, rules.relation.names, weights.exclusive)
+            correct = are_correct(found, held.corpus)
+            threshold = best_threshold(found.score, correct, len(held.corpus.relations))
         return replace(weights, threshold=threshold, kept=precision[order] >= threshold)
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:

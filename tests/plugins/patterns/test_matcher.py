@@ -11,7 +11,7 @@ from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.syntax import inert, literal
 
 WORDS = ["a", "b", "ab", "ba", "Ab", "7"]
-# Each element beside a regular expression over a sentence spelled as "a «1PER:ab ba » 7 «2ORG:b » ".
+# Elements, with their regular expressions for text such as "a «1PER:ab ba » 7 «2ORG:b » ".
 TOKEN = r"\w+ "
 ELEMENTS = {
     "a": "a ",
