@@ -13,6 +13,9 @@ _HOMES = {
     "run": "commands.run",
     "extract": "commands.extract",
     "parse": "commands.parse",
+    "try_pattern": "commands.try_pattern",
+    "score": "commands.score",
+    "report": "commands.report",
     "UserError": "core",
 }
 __all__ = ["plugins", *_HOMES]

@@ -81,9 +81,6 @@ class Config:
         size = int(self["cache_gigabytes"] * 2**30)
         return Cache(cache_folder() / "stages", size) if self["cache"] else Cache()
 
-    def to_yaml(self) -> str:
-        return msgspec.yaml.encode(self.values).decode()
-
 
 def compose(overrides: Sequence[str] = (), **paths: AnyPath | None) -> Config:
     """The default configuration with overrides, and with paths for `data`, `facts` or `names`."""
@@ -132,6 +129,11 @@ def checked(overrides: Sequence[str], sweep: bool = False) -> list[str]:
                 installed().plugin(key, str(name))
         result.append(override)
     return result
+
+
+def swept_keys(overrides: Sequence[str]) -> list[str]:
+    parsed = OverridesParser.create().parse_overrides(list(overrides))
+    return [override.get_key_element() for override in parsed if override.is_sweep_override()]
 
 
 @contextmanager

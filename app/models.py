@@ -11,6 +11,7 @@ from relsift.core.model import Model
 from relsift.core.pattern_file import read_rules
 from relsift.core.stages import Stage
 from relsift.core.store import MANIFEST, load_model
+from relsift.run_folder import MODEL
 
 
 def open_model(path: AnyPath, names: AnyPath | None = None, overrides: Sequence[str] = ()) -> Model:
@@ -18,18 +19,24 @@ def open_model(path: AnyPath, names: AnyPath | None = None, overrides: Sequence[
     path = Path(path).expanduser()
     if not path.exists():
         raise UserError("no such model or pattern file", "Check the path.", path)
-    if (path / "model" / MANIFEST).is_file():
-        path /= "model"
-    if path.is_dir() or (path.parent / MANIFEST).is_file():
+    if folder := model_folder(path):
         if overrides:
             problem = f"'{overrides[0]}' cannot be set: a model keeps the settings of its run"
             raise UserError(problem, "Set it in `relsift run`.")
-        folder, patterns = (path, None) if path.is_dir() else (path.parent, path)
+        patterns = None if path.is_dir() else path
         model = load_model(folder, installed(), Path(names) if names else None, patterns)
     else:
         model = _bare_model(path, names, overrides)
     model.matcher  # noqa: B018  A faulty pattern is reported before any input is read.
     return model
+
+
+def model_folder(path: AnyPath) -> Path | None:
+    """The model that a path is, holds or lies in. None for a bare pattern file."""
+    path = Path(path).expanduser()
+    if path.is_dir():
+        return path / MODEL if (path / MODEL / MANIFEST).is_file() else path
+    return path.parent if (path.parent / MANIFEST).is_file() else None
 
 
 def _bare_model(path: Path, names: AnyPath | None, overrides: Sequence[str]) -> Model:

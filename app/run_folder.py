@@ -9,14 +9,15 @@ from typing import Any
 from relsift.core import UserError
 from relsift.core.files import staged
 from relsift.core.registry import STAGES
-from relsift.core.store import MANIFEST, PATTERNS, was_edited
+from relsift.core.store import LEARNED, MANIFEST, PATTERNS, was_edited
 
 MARK = ".relsift"
-"""An empty file, written first, by which even an interrupted run's folder is known."""
+"""Marks a run's folder. It is empty while the run is written, and then holds its stamp."""
 
 CONFIG, METRICS, PREDICTIONS, MODEL = "config.yaml", "metrics.json", "predictions.jsonl", "model"
 TIMINGS, ANALYSIS, REPORT, FIGURES = "timings.json", "analysis.json.gz", "report.html", "figures"
-_ENTRIES = (MODEL, PREDICTIONS, ANALYSIS, TIMINGS, FIGURES, REPORT, CONFIG, METRICS)
+RESULTS = "results.tsv"
+_ENTRIES = (MODEL, RESULTS, PREDICTIONS, ANALYSIS, TIMINGS, FIGURES, REPORT, CONFIG, METRICS)
 
 
 def check_writable(folder: Path, overwrite: bool) -> None:
@@ -31,8 +32,12 @@ def check_writable(folder: Path, overwrite: bool) -> None:
         raise UserError("this pattern file was edited", remedy, folder / MODEL / PATTERNS)
 
 
-def write_run(folder: Path, overwrite: bool, fill: Callable[[Path], None]) -> None:
-    """Let `fill` make the run's files elsewhere, then move them in, `metrics.json` last.
+def stamp_of(folder: Path) -> str:
+    return (folder / MARK).read_text("utf-8") if (folder / MARK).is_file() else ""
+
+
+def write_run(folder: Path, overwrite: bool, fill: Callable[[Path], None], stamp: str = "") -> None:
+    """Let `fill` make the run's files elsewhere, then move them in.
 
     Other files in the folder, and in its model, stay.
     """
@@ -40,15 +45,16 @@ def write_run(folder: Path, overwrite: bool, fill: Callable[[Path], None]) -> No
     if not folder.exists():
         with staged(folder) as draft:
             draft.mkdir()
-            (draft / MARK).touch()
+            (draft / MARK).write_text(stamp, "utf-8")
             fill(draft)
         return
 
     (folder / MARK).touch()
-    with staged(folder / METRICS) as metrics:
-        draft = metrics.parent
-        fill(draft)
-        for name in _ENTRIES[:-1]:
+    with staged(folder / MARK) as mark:
+        mark.write_text(stamp, "utf-8")
+        fill(draft := mark.parent)
+        (folder / MARK).write_text("")
+        for name in _ENTRIES:
             _replace(folder / name, draft / name)
 
 
@@ -70,7 +76,7 @@ def to_json(values: Mapping[str, Any]) -> str:
 def _replace(old: Path, new: Path) -> None:
     if old.name == MODEL and old.is_dir():
         for kept in old.iterdir():
-            if kept.name not in (MANIFEST, PATTERNS, *STAGES):
+            if kept.name not in (MANIFEST, PATTERNS, LEARNED, *STAGES):
                 new.mkdir(exist_ok=True)
                 (shutil.copytree if kept.is_dir() else shutil.copy2)(kept, new / kept.name)
     if old.is_dir():

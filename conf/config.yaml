@@ -11,6 +11,8 @@ defaults:
   - scorer: for_${pattern}  # the one that the pattern type asks for
   - evaluator: relations
   - experiment: null
+  - override hydra/hydra_logging: none
+  - override hydra/job_logging: none
 
 data:
   path: null  # --data
@@ -21,3 +23,6 @@ language: en
 seed: 0
 cache: true
 cache_gigabytes: 5
+
+hydra:
+  output_subdir: null

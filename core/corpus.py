@@ -154,6 +154,16 @@ class Corpus:
         spans = pa.LargeListArray.from_arrays(from_ints(offsets_of(end - start)), flat)
         return pc.binary_join(spans, from_strings([" "])[0])
 
+    def quote(self, candidate: int | np.integer[Any]) -> str:
+        """A candidate in its sentence, as in `[$1 Ada] founded [$2 Acme] .`"""
+        mentions, pairs = self.mentions, self.candidates
+        sentence = mentions.sentence[pairs.head[candidate]]
+        forms = self.tokens.form[slice(*self.offsets[sentence : sentence + 2])].tolist()
+        for name, mention in (("$1", pairs.head[candidate]), ("$2", pairs.tail[candidate])):
+            forms[mentions.start[mention]] = f"[{name} {forms[mentions.start[mention]]}"
+            forms[mentions.end[mention] - 1] += "]"
+        return " ".join(forms)
+
     def error(self, sentence: int | np.integer[Any], problem: str, remedy: str) -> UserError:
         """An error that points at a sentence's place in the input."""
         rows = self.sentences
@@ -190,6 +200,10 @@ class Corpus:
             marked=True,
             skipped=self.skipped + Counter({OVERSIZED: int((~fits).sum())}),
         )
+
+    def uncounted(self) -> Corpus:
+        """For a part of a corpus: what was found and skipped is to be reported only once."""
+        return replace(self, counts=Counter(), skipped=Counter())
 
     def take(self, rows: Rows) -> Corpus:
         """The sentences at these rows, each once and in corpus order."""

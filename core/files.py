@@ -24,9 +24,10 @@ BOM = "\ufeff".encode()
 
 
 class Source:
-    """One UTF-8 input: a file, or standard input for `-`. It is read once, from the start."""
+    """One UTF-8 input: a file, standard input for `-`, or some `content`. It is read only once."""
 
-    def __init__(self, path: AnyPath) -> None:
+    def __init__(self, path: AnyPath, content: bytes | None = None, first_line: int = 1) -> None:
+        self._content, self._first_line = content, first_line
         self.path = Path(path)
         self.name = "<stdin>" if str(path) == "-" else str(path)
         self._opened = ExitStack()
@@ -43,9 +44,9 @@ class Source:
 
     def blocks(self, size: int = 8 << 20) -> Iterator[tuple[int, bytes]]:
         """The input in blocks of whole lines, each with the number of its first line."""
-        line = 1
+        line = self._first_line
         with self._opened:
-            block = self.head + self._read(size)
+            block = self.head + self._read(size if self._content is None else -1)
             while block:
                 rest = self._read(MAX_LINE_BYTES, line=True)
                 if len(rest) == MAX_LINE_BYTES:
@@ -59,7 +60,7 @@ class Source:
 
     def pieces(self) -> Iterator["Source"]:
         """The blocks as sources of their own, which may be read in any order and anywhere."""
-        return (_Piece(self.name, line, block) for line, block in self.blocks())
+        return (Source(self.name, block, line) for line, block in self.blocks())
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its line end. Only LF and CRLF end a line."""
@@ -90,6 +91,8 @@ class Source:
 
     @cached_property
     def _stream(self) -> BinaryIO:
+        if self._content is not None:
+            return io.BytesIO(self._content)
         piped = self.name == "<stdin>"
         raw = sys.stdin.buffer if piped else self._opened.enter_context(self.path.open("rb"))
         zipped = cast(io.BufferedReader, raw).peek(2).startswith(b"\x1f\x8b")
@@ -102,15 +105,6 @@ class Source:
             raise UserError(f"damaged gzip data ({error})", "Copy it again.", self.name) from None
         except OSError as error:
             raise UserError(str(error.strerror), "Check the path.", self.name) from None
-
-
-class _Piece(Source):
-    def __init__(self, name: str, line: int, block: bytes) -> None:
-        super().__init__(name)
-        self.head, self._line, self._block = block[:HEAD_BYTES], line, block
-
-    def blocks(self, size: int = 0) -> Iterator[tuple[int, bytes]]:
-        yield self._line, self._block
 
 
 @contextmanager

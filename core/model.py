@@ -30,6 +30,7 @@ class Findings:
     corpus: Corpus
     predictions: Predictions
     rules: Rules
+    fired: csr_array  # [candidates, rules]
     reasons: csr_array  # [predictions, rules]
 
 
@@ -41,6 +42,10 @@ class Model:
     weights: Weights
     entity_types: tuple[str, ...] = ()  # those seen in training
     place_of: Callable[[int], tuple[Any, int]] | None = None  # a rule's file and line
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [*(stage.choice for stage in self.stages.values()), self.pattern, self.scorer]
 
     def extract(self, corpus: Corpus) -> Findings:
         """Find relations in a corpus as a reader gives it."""
@@ -64,7 +69,7 @@ class Model:
         found = found[found.score >= self.weights.threshold]
         reasons = fired[found.candidate]
         same = rules.relation.ids[reasons.indices] == found.relation.ids[rows_of(reasons)]
-        return Findings(corpus, found, rules, keep_entries(reasons, same))
+        return Findings(corpus, found, rules, fired, keep_entries(reasons, same))
 
     def fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
         """[candidates, rules]"""

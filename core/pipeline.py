@@ -31,6 +31,8 @@ Watcher: TypeAlias = Callable[[str], AbstractContextManager[Any]]
 class Run:
     """The chosen plugins applied to a "train" corpus, and to "dev" and "test" if there are any."""
 
+    learns = True
+
     def __init__(
         self,
         choices: Mapping[str, Choice],
@@ -67,13 +69,19 @@ class Run:
         return "test" if "test" in self.splits else "dev"
 
     @cached_property
-    def splits(self) -> dict[str, Corpus]:
+    def annotated(self) -> dict[str, Corpus]:
         """The corpora with tokens and, for extraction, mentions and labels. Tags come later."""
         splits = dict(self.data)
         for group in ("tokenizer", "entities", "labeller") if self.extracts else ("tokenizer",):
             stage = self.stages[group] = self._stage(group, partial(splits.__getitem__, "train"))
             with self.watch(_STAGE_NAMES[group]):
                 splits = {name: stage.annotate(corpus) for name, corpus in splits.items()}
+        return splits
+
+    @cached_property
+    def splits(self) -> dict[str, Corpus]:
+        """The annotated corpora, and any held-out split that had to be drawn from train."""
+        splits = self.annotated
         if self.extracts:
             for corpus in splits.values():
                 _require_labels(corpus)
@@ -112,17 +120,12 @@ class Run:
 
     @cached_property
     def model(self) -> Model:
-        weights, needs = self.weights, self.pattern_type.needs_to_match
+        weights = self.weights
         if weights.kept is not None:
             weights = replace(weights, rules=weights.rules[weights.kept], kept=None)
         Funnel.of(self.splits["train"], self.proposals, weights.rules).check()
-        groups = ["tokenizer", "entities", "labeller"]
-        if "tags" in needs or ("trees" in needs and "tags" in self.stages["parser"].needs):
-            groups.append("tagger")
-        if "trees" in needs:
-            groups.append("parser")
         return Model(
-            {group: self.stages[group] for group in groups},
+            self.stages_to_extract(),
             self.choices["pattern"],
             self.choices["scorer"],
             weights,
@@ -145,6 +148,15 @@ class Run:
         """What would be predicted at any threshold, by the rules that were not kept too."""
         model = replace(self.model, weights=self.weights)
         return model.score(model.fire(*self.inputs(split, self.pattern_type.needs_to_match)))
+
+    def stages_to_extract(self) -> dict[str, Stage]:
+        needs = self.pattern_type.needs_to_match
+        groups = ["tokenizer", "entities", "labeller"]
+        if "tags" in needs or ("trees" in needs and "tags" in self.stages["parser"].needs):
+            groups.append("tagger")
+        if "trees" in needs:
+            groups.append("parser")
+        return {group: self.stages[group] for group in groups}
 
     def inputs(self, split: str, needs: Needs) -> tuple[Corpus, Trees | None]:
         corpus = self.tagged(split) if "tags" in needs else self.splits[split]

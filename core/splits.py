@@ -1,6 +1,5 @@
 """Drawing held-out splits from a corpus that came without them."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +17,7 @@ def draw_splits(corpus: Corpus, names: list[str], seed: int) -> dict[str, Corpus
     """
     split = _by_entity_pair if corpus.distant else _by_sentence
     train, *others = split(corpus, len(names), np.random.default_rng(seed))
-    # What reading found and skipped is reported once, with the training split.
-    others = [replace(other, counts=Counter(), skipped=Counter()) for other in others]
+    others = [other.uncounted() for other in others]
     return {"train": train, **dict(zip(names, others, strict=True))}
 
 

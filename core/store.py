@@ -1,12 +1,14 @@
 """A model on disk: a folder of text, JSON and arrays. Loading one runs no code from it."""
 
+import gzip
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from relsift.core.choice import Choice, digest_of_files
+from relsift.core.choice import Choice
 from relsift.core.errors import UserError
 from relsift.core.model import Model
 from relsift.core.pattern_file import read_rules, write_rules
@@ -16,6 +18,9 @@ from relsift.core.stages import Stage
 
 FORMAT = 1
 MANIFEST, PATTERNS = "model.json", "patterns.tsv"
+LEARNED = "learned.tsv.gz"
+"""The patterns as they were learned, against which edits are noticed and scored."""
+
 TABLES = {"facts": None, "names": None}
 """Settings that name the user's tables. A model holds what it needs of those, not their paths."""
 
@@ -28,7 +33,6 @@ class Manifest:
     exclusive: bool
     intercepts: dict[str, float]
     entity_types: list[str]
-    patterns_digest: str
 
 
 def save_model(model: Model, folder: Path) -> None:
@@ -37,15 +41,14 @@ def save_model(model: Model, folder: Path) -> None:
     for group, stage in model.stages.items():
         stage.save(folder / group)
     write_rules(folder / PATTERNS, model.weights.rules)
-    choices = [stage.choice for stage in model.stages.values()] + [model.pattern, model.scorer]
+    (folder / LEARNED).write_bytes(gzip.compress((folder / PATTERNS).read_bytes(), 1, mtime=0))
     manifest = Manifest(
         format=FORMAT,
-        plugins={choice.group: _node(choice) for choice in choices},
+        plugins={choice.group: _node(choice) for choice in model.choices},
         threshold=model.weights.threshold,
         exclusive=model.weights.exclusive,
         intercepts=model.weights.intercepts,
         entity_types=list(model.entity_types),
-        patterns_digest=digest_of_files(folder / PATTERNS),
     )
     (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
@@ -95,8 +98,8 @@ def was_edited(folder: Path) -> bool:
     if not (folder / PATTERNS).exists():
         return False
     try:
-        return digest_of_files(folder / PATTERNS) != read_manifest(folder).patterns_digest
-    except UserError:
+        return (folder / PATTERNS).read_bytes() != gzip.decompress((folder / LEARNED).read_bytes())
+    except (OSError, EOFError, zlib.error):
         return True
 
 

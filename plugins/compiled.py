@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 import numba
 import numpy as np
 
-from relsift.plugins.threads import CORES
+from relsift.core.threads import CORES
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Result = TypeVar("Result")

@@ -12,6 +12,9 @@ COMMANDS = {
     "run": "learn patterns and evaluate them; with -m, a grid of settings",
     "extract": "find facts in new text with a model or a pattern file",
     "parse": "write dependency trees as CoNLL-U",
+    "try": "show what one pattern matches, or why it fails on a sentence",
+    "score": "evaluate an edited pattern file against the original",
+    "report": "compare finished runs",
     "plugins": "list what is installed, with its settings",
 }
 
@@ -53,6 +56,7 @@ def _guarded(command: Callable[[], int | None]) -> int:
     handler.setFormatter(logging.Formatter("relsift: %(message)s"))
     log.addHandler(handler)
     log.setLevel(logging.INFO)
+    log.propagate = False
     try:
         status = command() or 0
         sys.stdout.flush()
@@ -75,3 +79,4 @@ def _guarded(command: Callable[[], int | None]) -> int:
         return 2
     finally:
         log.removeHandler(handler)
+        log.propagate = True

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 
-def add_data(parser: ArgumentParser) -> None:
+def add_data(parser: ArgumentParser, default: str = "the bundled example") -> None:
     parser.add_argument(
         "--data",
         metavar="PATH",
         help="a folder with train, dev and test files, one file, or text with --facts "
-        "(default: the bundled example)",
+        f"(default: {default})",
     )
     parser.add_argument("--facts", metavar="FILE", help="known facts: head, relation, tail")
     add_names(parser)
@@ -19,6 +19,15 @@ def add_data(parser: ArgumentParser) -> None:
 
 def add_names(parser: ArgumentParser) -> None:
     parser.add_argument("--names", metavar="FILE", help="entity names: name, type, aliases")
+
+
+def add_output_folder(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument("-o", "--output", metavar="DIR", help=help)
+    parser.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="replace an edited pattern file, or write into a folder that is not a run's",
+    )
 
 
 def add_overrides(parser: ArgumentParser) -> None:

@@ -1,49 +1,43 @@
-from __future__ import annotations
-
 import logging
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
-from relsift.cli.arguments import add_data, add_overrides
-
-if TYPE_CHECKING:
-    from relsift.commands.run import Result
+from relsift.cli.arguments import add_data, add_output_folder, add_overrides
 
 log = logging.getLogger("relsift")
 
 
 def define(parser: ArgumentParser) -> None:
     add_data(parser)
-    parser.add_argument("-o", "--output", metavar="DIR", help="write the model and results here")
+    add_output_folder(parser, "write the model, the metrics and the report here")
     parser.add_argument(
-        "--overwrite",
-        action="store_true",
-        help="replace an edited pattern file, or write into a folder that is not a run's",
+        "-m", "--multirun", action="store_true", help="sweep settings such as parser=dmv,malt"
     )
     add_overrides(parser)
 
 
-def main(arguments: Namespace) -> None:
+def main(arguments: Namespace) -> int:
+    from relsift.cli.summary import print_comparison, print_metrics, print_rules
     from relsift.cli.terminal import progress
     from relsift.commands.run import run
+    from relsift.comparison import Comparison
 
     with progress() as announce:
-        result = run(
+        outcome = run(
             arguments.data,
             *arguments.overrides,
             facts=arguments.facts,
             names=arguments.names,
             output=arguments.output,
+            multirun=arguments.multirun,
             overwrite=arguments.overwrite,
             progress=announce,
         )
-    show(result)
-
-
-def show(result: Result) -> None:
-    from relsift.cli.summary import print_metrics, print_rules
-
-    print_metrics(result.metrics)
-    if result.model:
-        print_rules(result.model.weights.rules)
-    log.info("wrote %s" % result.folder if result.folder else "add -o DIR to keep the results")
+    if isinstance(outcome, Comparison):
+        print_comparison(outcome)
+    else:
+        print_metrics(outcome.metrics)
+        if outcome.rules:
+            print_rules(outcome.rules)
+    folder = outcome.folder
+    log.info(f"see {folder / 'report.html'}" if folder else "add -o DIR to keep the results")
+    return int(isinstance(outcome, Comparison) and bool(outcome.failures))

@@ -1,18 +1,22 @@
 """A run's results in the terminal."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from relsift.cli.terminal import print_table
+from relsift.cli.terminal import print_frame, print_table
+from relsift.comparison import Comparison
 from relsift.core import Metrics, Rules
+from relsift.frames import Frame
+
+log = logging.getLogger("relsift")
 
 _SCORES = ("precision", "recall", "f1", "gold")
 
 
 def print_metrics(metrics: Metrics) -> None:
-    for name, figures in metrics.items():
-        if name == "funnel":
-            print_table("Funnel (training split)", ("", ""), figures.items())
+    if "funnel" in metrics:
+        print_table("Funnel (training split)", ("", ""), metrics["funnel"].items())
     if metrics.get("skipped"):
         print_table("Left out", ("", ""), metrics["skipped"].items())
     for name, figures in metrics.items():
@@ -20,6 +24,15 @@ def print_metrics(metrics: Metrics) -> None:
             _print_relations(figures)
         elif name not in ("funnel", "skipped"):
             print_table(name.capitalize(), ("", ""), _flattened(figures))
+
+
+def print_comparison(comparison: Comparison) -> None:
+    hidden = ("folder", "error", "correct", "predicted", "gold", "macro_f1", "threshold")
+    rows = ({k: v for k, v in row.items() if k not in hidden} for row in comparison.table)
+    print_frame("Results", Frame(rows))
+    print_frame("Spread over seeds", comparison.seeds)
+    for label, cause in comparison.failures.items():
+        log.error("error: %s failed: %s", label, cause)
 
 
 def print_rules(rules: Rules, count: int = 10) -> None:

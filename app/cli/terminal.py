@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from relsift.core.files import staged
+from relsift.frames import Frame
 
 
 def console(stderr: bool = False) -> Console:
@@ -29,8 +30,8 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     """Whole numbers get separators, fractions three decimals, and both stand on the right."""
 
     def cell(value: object) -> Text:
-        if isinstance(value, Text):
-            return value
+        if isinstance(value, bool):
+            return Text("yes" if value else "no")
         if isinstance(value, int | float):
             return Text(f"{value:,}" if isinstance(value, int) else f"{value:.3f}")
         return Text("" if value is None else printable(str(value)))
@@ -46,6 +47,14 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     out.print(Text(printable(title), style="bold"), table, "", sep="\n")
 
 
+def print_frame(title: str, frame: Frame, limit: int | None = None) -> None:
+    if limit is not None and len(frame) > limit:
+        title += f" (the first {limit} of {len(frame):,})"
+    if frame:
+        columns = frame.columns
+        print_table(title, columns, ([row.get(c) for c in columns] for row in frame[:limit]))
+
+
 @contextmanager
 def progress() -> Iterator[Callable[[str], None]]:
     """Show the current stage: as a spinner in a terminal, else as a line when it first starts."""
@@ -54,10 +63,11 @@ def progress() -> Iterator[Callable[[str], None]]:
         with out.status("start") as status:
             yield lambda stage: status.update(Text(stage))
         return
-    seen = {"evaluate"}  # It encloses all the others.
+    seen: set[str] = set()
 
     def announce(stage: str) -> None:
-        if stage not in seen:
+        stage = stage.rpartition(": ")[0] or stage  # A grid's cell gets one line for all stages.
+        if stage not in seen and stage != "evaluate":  # That one encloses the others.
             seen.add(stage)
             out.print(f"relsift: {stage}")
 

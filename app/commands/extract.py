@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from relsift.core.files import AnyPath
+from relsift.core.inputs import Batch, Inputs
 from relsift.core.model import Model
+from relsift.core.threads import in_order
 from relsift.extractions import Extraction, extractions_of
-from relsift.inputs import Batch, Inputs, in_order
 from relsift.models import open_model
 
 log = logging.getLogger("relsift")

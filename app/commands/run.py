@@ -1,70 +1,66 @@
 """`relsift run`: learn patterns, and evaluate them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
-from relsift import run_folder
-from relsift.config import Config, compose, overrides_of
-from relsift.core import Metrics
+from relsift import execution, run_folder
+from relsift.comparison import Comparison
+from relsift.config import compose, overrides_of
 from relsift.core.files import AnyPath
-from relsift.core.model import Model
 from relsift.core.pipeline import Run
-from relsift.core.store import save_model
-from relsift.datasets import locate
-from relsift.extractions import extractions_of, to_json_lines
-from relsift.inputs import read_splits
+from relsift.results import Result
 from relsift.timing import Stopwatch
 
 
-@dataclass(frozen=True)
-class Result:
-    config: Config
-    metrics: Metrics
-    model: Model | None
-    timings: dict[str, float]
-    folder: Path | None
-
-
+@overload
+def run(
+    data: AnyPath | None = ..., *overrides: str, multirun: Literal[True], **options: Any
+) -> Comparison: ...
+@overload
+def run(
+    data: AnyPath | None = ..., *overrides: str, multirun: Literal[False] = ..., **options: Any
+) -> Result: ...
 def run(
     data: AnyPath | None = None,
     *overrides: str,
     facts: AnyPath | None = None,
     names: AnyPath | None = None,
     output: AnyPath | None = None,
+    multirun: bool = False,
     overwrite: bool = False,
     progress: Callable[[str], None] | None = None,
     **settings: Any,
-) -> Result:
-    """Learn patterns from `data` (by default, the bundled example), and evaluate them."""
-    config = compose([*overrides, *overrides_of(settings)], data=data, facts=facts, names=names)
+) -> Result | Comparison:
+    """Learn patterns, and evaluate them on held-out data.
+
+    Args:
+        data: A folder with train, dev and test files, one file, or text to go with `facts`.
+            By default, the bundled example.
+        overrides: Hydra overrides, such as `"pattern.min_support=2"`.
+        facts: A table of known facts, which then label the text.
+        names: A table of entity names.
+        output: The folder for the model, the metrics and the report.
+        multirun: Run every combination of the settings that are given as lists.
+        overwrite: Replace an edited pattern file, or write into a folder that is not a run's.
+        progress: Called with the name of each stage as it starts.
+        settings: Overrides as keywords, such as `parser="dmv"`.
+    """
+    given = [*overrides, *overrides_of(settings, sweep=multirun)]
+    paths = {"data": data, "facts": facts, "names": names}
     folder = None if output is None else Path(output).expanduser()
-    return execute(config, folder, overwrite, Stopwatch(progress))
+    if multirun:
+        from relsift.grid import sweep
 
+        return sweep(given, paths, folder, overwrite, progress)
 
-def execute(config: Config, folder: Path | None, overwrite: bool, watch: Stopwatch) -> Result:
+    config, watch = compose(given, **paths), Stopwatch(progress)
     choices = config.choices
     if folder:
         run_folder.check_writable(folder, overwrite)
-    with watch("read"):
-        data = read_splits(locate(config["data"]), config["data"]["format"])
-    pipeline = Run(choices, data, config["seed"], config.cache, watch)
-    metrics = {config["evaluator"]["name"]: pipeline.evaluate()}
-    model = pipeline.model if pipeline.extracts else None
-    if model:
-        metrics["funnel"] = pipeline.funnel.steps
-    metrics["skipped"] = dict(pipeline.skipped)
-
-    def fill(draft: Path) -> None:
-        if model:
-            save_model(model, draft / run_folder.MODEL)
-            found = extractions_of(pipeline.findings(pipeline.held_out))
-            (draft / run_folder.PREDICTIONS).write_bytes(to_json_lines(found))
-        (draft / run_folder.CONFIG).write_text(config.to_yaml(), "utf-8")
-        (draft / run_folder.METRICS).write_text(run_folder.to_json(metrics), "utf-8")
-
-    if folder:
-        with watch("write"):
-            run_folder.write_run(folder, overwrite, fill)
-    return Result(config, metrics, model, dict(watch.seconds), folder)
+    pipeline = Run(choices, execution.read_data(config, watch), config["seed"], config.cache, watch)
+    result = execution.evaluate(pipeline, config, watch)
+    if folder is None:
+        return result
+    with watch("write"):
+        return execution.write(result, pipeline, folder, overwrite)

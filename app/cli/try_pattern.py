@@ -1,0 +1,51 @@
+from argparse import ArgumentParser, Namespace
+
+from relsift.cli.arguments import add_data, add_overrides
+
+_STYLES = {"head": "bold blue", "tail": "bold green", "pattern": "bold dark_orange3"}
+_BRACKETS = {"head": "[$1 {}]", "tail": "[$2 {}]", "pattern": "«{}»"}
+
+
+def define(parser: ArgumentParser) -> None:
+    parser.add_argument("pattern", metavar="PATTERN", help="in single quotes: '$1 founded $2'")
+    add_data(parser)
+    parser.add_argument(
+        "--sentence",
+        metavar="TEXT",
+        help="say why the pattern fails on this; mark arguments as in '[$1 Ada] founded [$2 Acme]'",
+    )
+    parser.add_argument("-n", "--limit", type=int, default=20, help="matches to show (default: 20)")
+    add_overrides(parser)
+
+
+def main(arguments: Namespace) -> None:
+    from itertools import groupby
+
+    from rich.text import Text
+
+    from relsift.cli.terminal import console, print_frame, printable
+    from relsift.commands.try_pattern import try_pattern
+
+    trial = try_pattern(
+        arguments.pattern,
+        arguments.data,
+        *arguments.overrides,
+        sentence=arguments.sentence,
+        facts=arguments.facts,
+        names=arguments.names,
+        limit=arguments.limit,
+    )
+    out = console()
+    out.print(f"{trial.pattern} matches {trial.matched:,} of {trial.candidates:,} candidates\n")
+    print_frame("By relation", trial.relations)
+    for attempt in trial.attempts:
+        line = Text()
+        for role, words in groupby(attempt.words, key=lambda word: word[1]):
+            text = printable(" ".join(form for form, _ in words))
+            line.append(_BRACKETS.get(role, "{}").format(text) + " ", _STYLES.get(role))
+        verdict = (
+            f"no match: {attempt.failure}" if attempt.failure else ", ".join(attempt.relations)
+        )
+        out.print(line)
+        if verdict:
+            out.print(Text(f"    {printable(verdict)}", "dim"))

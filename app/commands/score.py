@@ -1,0 +1,175 @@
+"""`relsift score`: evaluate an edited pattern file, against the original."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from relsift import execution, run_folder
+from relsift.config import Config, compose, overrides_of
+from relsift.core import Corpus, Rules, UserError, Weights
+from relsift.core.files import AnyPath
+from relsift.core.firing import are_correct
+from relsift.core.funnel import Funnel
+from relsift.core.model import Findings, Model
+from relsift.core.pattern_file import read_rules
+from relsift.core.pipeline import Run
+from relsift.core.store import LEARNED
+from relsift.frames import Frame
+from relsift.models import model_folder, open_model
+from relsift.plugins.evaluators.relations import score_relations
+from relsift.results import Result
+from relsift.timing import Stopwatch
+
+
+@dataclass(repr=False)
+class Scored:
+    """The frames are empty where there is no original to compare with."""
+
+    result: Result
+    edits: Frame  # rules that were added, removed or changed
+    scores: Frame  # before and after, on each held-out split
+    changes: Frame  # predictions that were gained or lost, on dev
+
+    def __repr__(self) -> str:
+        return f"<Scored {len(self.edits)} edits: {self.result!r}>"
+
+    def _repr_html_(self) -> str:
+        frames = (self.edits, self.scores, self.changes) if self.scores else (self.result.scores,)
+        return "".join(frame._repr_html_() for frame in frames)
+
+
+def score(
+    patterns: AnyPath,
+    data: AnyPath | None = None,
+    *overrides: str,
+    against: AnyPath | None = None,
+    facts: AnyPath | None = None,
+    names: AnyPath | None = None,
+    output: AnyPath | None = None,
+    overwrite: bool = False,
+    progress: Callable[[str], None] | None = None,
+    **settings: Any,
+) -> Scored:
+    """Evaluate a pattern file as it is, with nothing learned or chosen again.
+
+    A file in a model folder is compared with the patterns as they were learned and, without
+    `data`, is scored on that run's data. The other arguments are those of `run`.
+
+    Args:
+        against: Another pattern file, or a model, to compare with.
+    """
+    given, home = [*overrides, *overrides_of(settings)], model_folder(patterns)
+    own = home and not (data or given) and (home.parent / run_folder.CONFIG).is_file()
+    if home and own:
+        config = Config(Result.load(home.parent).config)
+    elif data or any(override.startswith("data") for override in given):
+        config = compose(["pattern=surface", *given], data=data, facts=facts, names=names)
+    else:
+        raise UserError("there is no data to score the patterns on", "Give it with --data.")
+    folder, watch = None if output is None else Path(output).expanduser(), Stopwatch(progress)
+    if folder:
+        run_folder.check_writable(folder, overwrite)
+
+    model = open_model(patterns, overrides=() if home else given)
+    chosen = {choice.group: choice for choice in model.choices}
+    nodes = {group: {"name": c.plugin.name, **c.values} for group, c in chosen.items()}
+    config = Config(config.values | {group: nodes[group] for group in ("pattern", "scorer")})
+    run = _Rescore(
+        config.choices, execution.read_data(config, watch), config["seed"], config.cache, watch
+    )
+    run.adopt(model, whole=not own)
+    result = execution.evaluate(run, config, watch)
+
+    scored = Scored(result, Frame(), Frame(), Frame())
+    if against:
+        scored = _compared(result, run, open_model(against))
+    elif home and (home / LEARNED).is_file():
+        learned = replace(model.weights, rules=read_rules(home / LEARNED)[0])
+        scored = _compared(result, run, replace(model, weights=learned, place_of=None))
+    if folder:
+        scored.result = execution.write(result, run, folder, overwrite)
+    return scored
+
+
+class _Rescore(Run):
+    """A run that takes its rules from a model, where another would learn them."""
+
+    learns = False
+
+    def adopt(self, model: Model, whole: bool) -> None:
+        """If `whole`, data that comes as one file is scored whole, and not split."""
+        self._given, self._whole = model, whole
+        self.stages |= {g: stage for g, stage in model.stages.items() if g in ("tagger", "parser")}
+
+    @cached_property
+    def splits(self) -> dict[str, Corpus]:
+        splits = super().splits
+        if not self._whole or len(self.data) > 1:
+            return splits
+        corpus = self.annotated["train"]
+        return {"train": corpus.take(slice(0)).uncounted(), "dev": corpus}
+
+    @cached_property
+    def weights(self) -> Weights:
+        return self._given.weights
+
+    @cached_property
+    def model(self) -> Model:
+        return replace(self._given, stages=self.stages_to_extract() | self._given.stages)
+
+    @property
+    def funnel(self) -> Funnel:
+        return Funnel.of(self.splits["train"] or self.splits["dev"], rules=self.weights.rules)
+
+
+def _compared(result: Result, run: _Rescore, original: Model) -> Scored:
+    scores, changes = Frame(), Frame()
+    for split in dict.fromkeys(["dev", run.held_out]):
+        corpus = run.splits[split]
+        before, after = original.extract(corpus), run.findings(split)
+        for version, findings in (("before", before), ("after", after)):
+            figures = score_relations(findings.predictions, corpus)
+            names = "precision", "recall", "f1", "correct", "predicted"
+            scores.append({"split": split, "patterns": version} | {n: figures[n] for n in names})
+        if split == "dev":  # Edits should be guided by dev, and leave test unseen.
+            changes += _only_in(after, before, "gained") + _only_in(before, after, "lost")
+    return Scored(result, _edits(original.weights.rules, run.weights.rules), scores, changes)
+
+
+def _only_in(these: Findings, those: Findings, change: str) -> Frame:
+    def keys(findings: Findings) -> list[tuple[int, str]]:
+        found = findings.predictions
+        return list(zip(found.candidate.tolist(), found.relation.tolist(), strict=True))
+
+    others, correct = set(keys(those)), are_correct(these.predictions, these.corpus).tolist()
+    return Frame(
+        {"change": change, "relation": relation, "correct": right, "text": these.corpus.quote(row)}
+        for (row, relation), right in zip(keys(these), correct, strict=True)
+        if (row, relation) not in others
+    )
+
+
+def _edits(before: Rules, after: Rules) -> Frame:
+    def indexed(rules: Rules) -> dict[tuple[str, str], tuple[Any, str]]:
+        weights = np.where(np.isnan(rules.weight), np.array("always", object), rules.weight)
+        keys = zip(rules.relation.tolist(), rules.pattern, strict=True)
+        return dict(zip(keys, zip(weights.tolist(), rules.types, strict=True), strict=True))
+
+    old, new = indexed(before), indexed(after)
+    return Frame(
+        {
+            "edit": "added" if key not in old else "removed" if key not in new else "changed",
+            "relation": key[0],
+            "pattern": key[1],
+            "weight before": old[key][0] if key in old else None,
+            "weight after": new[key][0] if key in new else None,
+        }
+        for key in new | old
+        if old.get(key) != new.get(key)
+    )

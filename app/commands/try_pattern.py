@@ -1,0 +1,194 @@
+"""`relsift try`: what one pattern matches, or why it does not."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from html import escape
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from relsift import execution
+from relsift.config import Config, compose, overrides_of
+from relsift.core import BadPattern, Corpus, Sentence, Source, Trees, UserError, sentences_of
+from relsift.core.columns import Ints, Symbols
+from relsift.core.files import AnyPath
+from relsift.core.inputs import Inputs
+from relsift.core.model import checked_matches
+from relsift.core.pipeline import Run
+from relsift.core.stages import Stage
+from relsift.core.tables import UNTYPED, Mentions, Pairs
+from relsift.frames import Frame
+from relsift.plugins.patterns import syntax
+from relsift.plugins.patterns.explain import explain
+from relsift.timing import Stopwatch
+
+NO_RELATION = "(none)"
+_MARK = re.compile(r"\[\$([12])(?::(\S+))? +(.+?)\]")
+_COLOURS = {"head": "#dbe7ff", "tail": "#d5f5e6", "pattern": "#ffedd5"}
+
+
+class Attempt(NamedTuple):
+    """The pattern on one candidate."""
+
+    sentence_id: str
+    words: list[tuple[str, str]]  # each with its role: head, tail, pattern, or none
+    relations: list[str]
+    failure: str  # why it does not match; empty if it does
+
+    @property
+    def text(self) -> str:
+        return " ".join(word for word, _ in self.words)
+
+
+@dataclass(repr=False)
+class Trial:
+    pattern: str
+    candidates: int
+    matched: int
+    relations: Frame  # the pattern's precision and recall for each, if there are labels
+    attempts: list[Attempt]
+
+    def to_pandas(self) -> Any:
+        rows = ({**each._asdict(), "words": each.text} for each in self.attempts)
+        return Frame(rows).to_pandas().rename(columns={"words": "text"})
+
+    def __repr__(self) -> str:
+        return (
+            f"<Trial {self.pattern!r} matches {self.matched:,} of {self.candidates:,} candidates>"
+        )
+
+    def _repr_html_(self) -> str:
+        def shown(word: str, role: str) -> str:
+            style = f"background:{_COLOURS.get(role)};color:#000"
+            return f'<span style="{style}">{escape(word)}</span>' if role else escape(word)
+
+        items = "".join(
+            f"<li>{' '.join(shown(*word) for word in attempt.words)} "
+            f"<i>{escape(attempt.failure or ', '.join(attempt.relations))}</i></li>"
+            for attempt in self.attempts
+        )
+        table = self.relations._repr_html_() if self.relations else ""
+        return f'{table}<ul class="tex2jax_ignore mathjax_ignore">{items}</ul>'
+
+
+def try_pattern(
+    pattern: str,
+    data: AnyPath | None = None,
+    *overrides: str,
+    sentence: str | None = None,
+    facts: AnyPath | None = None,
+    names: AnyPath | None = None,
+    limit: int = 20,
+    **settings: Any,
+) -> Trial:
+    """Match one pattern against the train and dev splits of `data`; test stays unseen.
+
+    Args:
+        sentence: Try the pattern on this instead, and say why it fails, if it does. Its arguments
+            are those marked as in `[$1 Ada] founded [$2:ORG Acme]`, or else any two names.
+        limit: How many matches to keep as examples.
+    """
+    kind = "graph" if {"<-", "->"} & set(syntax.split(pattern)) else "surface"
+    given = [f"pattern={kind}", *overrides, *overrides_of(settings)]
+    config = compose(given, data=data, facts=facts, names=names)
+    choice = config.choices["pattern"]
+    try:
+        matcher = choice.create().compile([pattern])
+    except BadPattern as bad:
+        raise UserError(bad.problem, bad.remedy) from None
+
+    corpus, trees = _prepared(config, sentence, parsed=kind == "graph")
+    matches = checked_matches(choice, matcher, corpus, trees, patterns=1)
+    matched = matches.nonzero()[0]
+    shown = matched if len(matched) or sentence is None else np.arange(len(corpus.candidates))
+    # Spread over the whole corpus, the examples are less alike than the first few would be.
+    shown = shown[np.linspace(0, len(shown) - 1, min(max(limit, 0), len(shown))).astype(int)]
+    attempts = [_attempt(pattern, kind, corpus, row, bool(len(matched))) for row in shown]
+    return Trial(pattern, len(corpus.candidates), len(matched), _tally(corpus, matched), attempts)
+
+
+def _prepared(config: Config, sentence: str | None, parsed: bool) -> tuple[Corpus, Trees | None]:
+    if sentence is not None and not parsed:
+        return _sentence_corpus(sentence, config), None
+    data = execution.read_data(config, Stopwatch())
+    run = Run(config.choices, data, config["seed"], config.cache)
+    if sentence is not None:
+        corpus = _sentence_corpus(sentence, config)
+    else:
+        labelled = "relations" in run.annotated["train"].has
+        splits = run.splits if labelled else run.annotated
+        corpus = Corpus.concat([part for name, part in splits.items() if name != "test"])
+    if not parsed:
+        return corpus, None
+    if "tags" in run.stages["parser"].needs:
+        corpus = run.stages["tagger"].annotate(corpus)
+    return corpus, run.stages["parser"].parse(corpus)
+
+
+def _sentence_corpus(marked: str, config: Config) -> Corpus:
+    marks = sorted(_MARK.finditer(marked), key=lambda mark: mark[1])
+    if marks and [mark[1] for mark in marks] != ["1", "2"]:
+        raise UserError("the sentence must mark $1 and $2 once each", "Write [$1 Ada] … [$2 Acme].")
+    # Spaces take the place of the brackets, so that offsets hold and the arguments stand apart.
+    text = _MARK.sub(lambda mark: f"{mark[3]} ".rjust(len(mark[0])), marked)
+    corpus = Inputs([Source("the sentence", " ".join(text.split("\n")).encode())], "text").read()
+    corpus = Stage(config.choices["tokenizer"]).annotate(corpus)
+    if not marks:
+        corpus = Stage(config.choices["entities"]).annotate(corpus)
+        if not len(corpus.candidates):
+            remedy = "Mark them, as in '[$1 Ada] founded [$2 Acme]', or give --names."
+            raise UserError("two entities were not found in the sentence", remedy)
+        return corpus
+
+    assert corpus.tokens.start_char is not None and corpus.sentences.start_char is not None
+    lengths = corpus.sentences.length
+    starts = corpus.tokens.start_char + np.repeat(corpus.sentences.start_char, lengths)
+    start, end = np.searchsorted(starts, [mark.span(3) for mark in marks]).T.astype(np.int32)
+    whole = replace(corpus.sentences[:1], length=lengths.sum(keepdims=True))
+    types = Symbols.of(mark[2] or UNTYPED for mark in marks)
+    mentions = Mentions(np.zeros(2, np.int32), start, end, types)
+    only = Pairs(np.array([0]), np.array([1]))
+    return Corpus(whole, corpus.tokens).with_mentions(mentions, only, partial=np.array([True]))
+
+
+def _tally(corpus: Corpus, matched: Ints) -> Frame:
+    if "relations" not in corpus.has or not len(matched):
+        return Frame()
+    labels, kinds = corpus.labels[matched], corpus.relations.type
+    counts = zip(kinds.names, labels.sum(axis=0).tolist(), kinds.counts().tolist(), strict=True)
+    rows = [(name, hits, hits / gold) for name, hits, gold in counts if hits]
+    if unrelated := int((np.diff(labels.indptr) == 0).sum()):
+        rows.append((NO_RELATION, unrelated, None))
+    return Frame(
+        {"relation": name, "matches": hits, "precision": hits / len(matched), "recall": recall}
+        for name, hits, recall in sorted(rows, key=lambda row: -row[1])
+    )
+
+
+def _attempt(pattern: str, kind: str, corpus: Corpus, candidate: int, matches: bool) -> Attempt:
+    ends = np.array([corpus.candidates.head[candidate], corpus.candidates.tail[candidate]])
+    row = corpus.mentions.sentence[ends[0]]
+    sentence: Sentence = next(sentences_of(corpus.take(np.array([row]))))
+    head, tail = (ends - corpus.mention_offsets[row]).tolist()
+    if kind == "surface":
+        used = explain(pattern, sentence, head, tail)
+    else:
+        named = {word.text for word in syntax.parse(pattern) if isinstance(word, syntax.Word)}
+        words = corpus.words[corpus.offsets[row] : corpus.offsets[row + 1]].tolist()
+        found = [token for token, word in enumerate(words) if word in named]
+        used = found if matches else "no path in this parser's tree has these words and arrows"
+
+    roles = dict.fromkeys([] if isinstance(used, str) else used, "pattern")
+    for role, mention in zip(("head", "tail"), ends, strict=True):
+        roles |= dict.fromkeys(
+            range(corpus.mentions.start[mention], corpus.mentions.end[mention]), role
+        )
+    relations = [r.type for r in sentence.relations or () if (r.head, r.tail) == (head, tail)]
+    return Attempt(
+        corpus.sentences.id[row],
+        [(form, roles.get(token, "")) for token, form in enumerate(sentence.forms)],
+        relations or ([] if sentence.relations is None else [NO_RELATION]),
+        used if isinstance(used, str) else "",
+    )

@@ -1,0 +1,54 @@
+"""Tables of results that display in a notebook, and convert to data frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from html import escape
+from typing import Any
+
+from relsift.core.columns import Table
+
+SHOWN = 30
+
+
+class Frame(list[dict[str, Any]]):
+    """A list of rows, each a dictionary."""
+
+    @classmethod
+    def of(cls, table: Table) -> Frame:
+        columns = {name: column.tolist() for name, column in table.columns().items()}
+        return cls(
+            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+        )
+
+    @property
+    def columns(self) -> list[str]:
+        return list({name: None for row in self for name in row})
+
+    def to_pandas(self) -> Any:
+        """Needs pandas, which the `pandas` extra installs."""
+        import pandas as pd
+
+        return pd.DataFrame(self)
+
+    def _repr_html_(self) -> str:
+        return html_table(self[:SHOWN], len(self))
+
+
+def html_table(first: Iterable[Mapping[str, Any]], total: int) -> str:
+    rows = Frame(map(dict, first))
+
+    def cell(value: Any) -> str:
+        if isinstance(value, float):
+            return f"<td>{value:.3f}</td>"
+        if isinstance(value, int):
+            return f"<td>{value}</td>"
+        text = escape(" | ".join(map(str, value)) if isinstance(value, list) else str(value or ""))
+        return f'<td style="text-align:left">{text}</td>'
+
+    head = "".join(f"<th>{escape(name)}</th>" for name in rows.columns)
+    body = "".join(f"<tr>{''.join(cell(row.get(c)) for c in rows.columns)}</tr>" for row in rows)
+    more = f"<p>… and {total - len(rows):,} more</p>" if total > len(rows) else ""
+    # The classes keep notebooks from reading `$1 founded $2` as mathematics.
+    table = '<table class="tex2jax_ignore mathjax_ignore">'
+    return f"{table}<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{more}"
