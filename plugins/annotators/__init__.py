@@ -2,26 +2,42 @@
 
 from collections.abc import Iterator
 
-from relsift.core import Annotator, Corpus, Plugin, hookimpl
-from relsift.plugins.annotators.settings import AutoTaggerSettings, InducedSettings
+from relsift.core import Plugin, hookimpl
+from relsift.plugins.annotators.settings import (
+    AutoTaggerSettings,
+    DistantSettings,
+    EntitySettings,
+    InducedSettings,
+    NameSettings,
+    SpacySettings,
+    TokenizerSettings,
+)
 
-_TAGGERS = {
-    "auto": ("taggers:AutoTagger", AutoTaggerSettings, "The input's tags, else English or induced"),
-    "given": ("taggers:GivenTagger", None, "The input's own tags"),
-    "induced": ("induced:InducedTagger", InducedSettings, "Word classes learned from the text"),
-    "nltk": ("with_nltk:NltkTagger", None, "Penn tags from NLTK's English tagger"),
+_ANNOTATORS: dict[str, dict[str, tuple[str, type | None, str]]] = {
+    "tokenizer": {
+        "punkt": ("tokenizer:Tokenizer", TokenizerSettings, "Sentences and tokens, in any script"),
+    },
+    "entities": {
+        "auto": ("entities:EntityFinder", EntitySettings, "Listed names, values and capitals"),
+        "names": ("entities:EntityFinder", NameSettings, "Only the names in the tables"),
+        "nltk": ("with_nltk:NltkEntities", None, "NLTK's English entity chunker"),
+        "spacy": ("with_spacy:SpacyEntities", SpacySettings, "A spaCy pipeline's entities"),
+    },
+    "labeller": {
+        "distant": ("distant:DistantLabeller", DistantSettings, "Labels from a table of facts"),
+    },
+    "tagger": {
+        "auto": ("taggers:AutoTagger", AutoTaggerSettings, "The input's, else English or induced"),
+        "given": ("taggers:GivenTagger", None, "The input's own tags"),
+        "induced": ("induced:InducedTagger", InducedSettings, "Word classes learned from the text"),
+        "nltk": ("with_nltk:NltkTagger", None, "Penn tags from NLTK's English tagger"),
+        "spacy": ("with_spacy:SpacyTagger", SpacySettings, "A spaCy pipeline's universal tags"),
+    },
 }
-
-
-class Given(Annotator):
-    def annotate(self, corpus: Corpus) -> Corpus:
-        return corpus
 
 
 @hookimpl
 def relsift_annotators() -> Iterator[Plugin]:
-    yield Plugin("punkt", Given, group="tokenizer")
-    yield Plugin("auto", Given, group="entities")
-    yield Plugin("distant", Given, group="labeller")
-    for name, (factory, settings, summary) in _TAGGERS.items():
-        yield Plugin(name, f"{__name__}.{factory}", settings, summary, "tagger")
+    for group, options in _ANNOTATORS.items():
+        for name, (factory, settings, summary) in options.items():
+            yield Plugin(name, f"{__name__}.{factory}", settings, summary, group)

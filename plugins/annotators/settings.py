@@ -1,6 +1,74 @@
 """The annotators' settings, apart from their code so that listing them imports nothing heavy."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class TokenizerSettings:
+    """Splits text into sentences and tokens, with abbreviations learned from the training text.
+
+    Attributes:
+        abbreviations: Further ones, each with its full stop: `tokenizer.abbreviations=[Hbf.,Str.]`.
+    """
+
+    abbreviations: tuple[str, ...] = ()
+    language: str = "en"
+
+
+@dataclass(frozen=True)
+class EntitySettings:
+    """The input's own mentions; else the tables' names, dates and numbers, and capitalised runs.
+
+    Attributes:
+        capitals: Whether runs of capitalised words are names, though no table lists them.
+        values: Dates, numbers and web addresses. `auto` finds the kinds that the facts are about.
+        case: Whether a listed name's capitals must be in the text. With `auto` they must, except
+            for a type whose names the training text mostly has in lower case.
+    """
+
+    capitals: bool = True
+    values: Literal["auto", "all", "none"] = "auto"
+    case: Literal["auto", "match", "ignore"] = "auto"
+    facts: Path | None = None
+    names: Path | None = None
+    language: str = "en"
+
+
+@dataclass(frozen=True)
+class NameSettings(EntitySettings):
+    """The input's own mentions; else only the names in the tables. See `entities=auto`."""
+
+    capitals: bool = False
+    values: Literal["auto", "all", "none"] = "none"
+
+
+@dataclass(frozen=True)
+class SpacySettings:
+    """A spaCy pipeline, run on relsift's tokens. It needs the extra `relsift[spacy]`.
+
+    Attributes:
+        model: The name of an installed pipeline, such as `de_core_news_sm`.
+    """
+
+    model: str = "en_core_web_sm"
+
+
+@dataclass(frozen=True)
+class DistantSettings:
+    """Labels each pair of mentions by the table of `--facts`. Without one, the input's labels stay.
+
+    Attributes:
+        symmetric: The relations that hold both ways: `labeller.symmetric=[spouse,sibling]`.
+        negatives: The pairs that have no relation unless the table says so: those whose two names
+            are `known` from some fact, or `all`. The others are left out.
+    """
+
+    symmetric: tuple[str, ...] = ()
+    negatives: Literal["known", "all"] = "known"
+    facts: Path | None = None
+    names: Path | None = None
 
 
 @dataclass(frozen=True)

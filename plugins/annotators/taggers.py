@@ -4,6 +4,7 @@ from typing import cast
 
 from relsift.core import Annotator, Corpus
 from relsift.core.corpus import TagSet
+from relsift.plugins.annotators.english import is_english
 from relsift.plugins.annotators.lexicon import Lexicon, learn_lexicon, look_up
 from relsift.plugins.annotators.settings import AutoTaggerSettings, InducedSettings
 
@@ -61,7 +62,3 @@ class AutoTagger(Annotator):
             return EnglishTagger().annotate(corpus)
         tags = look_up(self.lexicon, corpus.tokens.form)
         return corpus.with_tags(tags, cast(TagSet, self.tagset))
-
-
-def is_english(language: str) -> bool:
-    return language.lower().replace("_", "-").partition("-")[0] in ("en", "eng", "english")

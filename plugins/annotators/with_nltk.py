@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
+from nltk import Tree
+from nltk.chunk import ne_chunker
 from nltk.tag import PerceptronTagger
 
 from relsift.core import Annotator, Corpus, Symbols, UserError
+from relsift.plugins.annotators.spans import Entities
 
 
 class NltkTagger(Annotator):
@@ -17,6 +20,21 @@ class NltkTagger(Annotator):
     def annotate(self, corpus: Corpus) -> Corpus:
         tags = Symbols.of(tag for sentence in _tagged(corpus) for _, tag in sentence)
         return corpus.with_tags(tags, "penn")
+
+
+class NltkEntities(Annotator):
+    needs = frozenset({"tokens"})
+
+    def annotate(self, corpus: Corpus) -> Corpus:
+        if corpus.marked:
+            return corpus
+        found, position = [], 0
+        for part in chain.from_iterable(map(_chunker().parse, filter(None, _tagged(corpus)))):
+            is_entity = isinstance(part, Tree)
+            if is_entity:
+                found.append((position, position + len(part), part.label()))
+            position += len(part) if is_entity else 1
+        return Entities.of(corpus, found).added_to(corpus)
 
 
 def _tagged(corpus: Corpus) -> Iterator[list[tuple[str, str]]]:
@@ -28,6 +46,15 @@ def _tagged(corpus: Corpus) -> Iterator[list[tuple[str, str]]]:
 def _tagger() -> Any:
     with _data_of("averaged_perceptron_tagger_eng"):
         return PerceptronTagger()
+
+
+@cache
+def _chunker() -> Any:
+    """`nltk.ne_chunk` would load it again for each sentence."""
+    with _data_of("maxent_ne_chunker_tab words"):
+        chunker = ne_chunker()
+        chunker.parse([("Ada", "NNP")])  # It reads its word list only now.
+        return chunker
 
 
 @contextmanager

@@ -1,0 +1,99 @@
+"""Names that are in no table: runs of capitalised words."""
+
+from collections.abc import Set
+from functools import cached_property
+
+import numpy as np
+
+from relsift.core import Corpus
+from relsift.core.columns import Bools, Ints
+from relsift.plugins.annotators import english
+from relsift.plugins.annotators.spans import covered, each, how_many, marked
+
+MAX_RUN = 8  # tokens; a longer run is a headline
+PARTICLES = frozenset(
+    ["&", "al", "bin", "da", "das", "de", "del", "della", "den", "der", "des", "di", "do", "dos", "du", "d'", "d’", "el", "ibn", "la", "le", "ten", "ter", "van", "von", "y"]
+)  # fmt: skip
+_OPENERS = frozenset(["\"", "“", "„", "«", "``", "''", "‘", ":", "•", "*", "-", "—", "¿", "¡"])  # fmt: skip
+_NEVER = english.TITLES | english.DAYS | {"I"}
+_GERMAN_ARTICLES = frozenset(
+    ["der", "die", "das", "des", "dem", "den", "am", "im", "vom", "zum", "zur", "beim", "ins", "als", "ein", "eine", "einer", "eines", "einem", "einen", "sein", "seine", "seiner", "seinem", "seinen", "ihr", "ihre", "ihrer", "ihrem", "ihren", "diese", "dieser", "dieses"]
+)  # fmt: skip
+
+
+class Capitals:
+    """The capitals of a corpus. `common` has the words, capitalised, that are mostly lower case."""
+
+    def __init__(
+        self, corpus: Corpus, common: Set[str] = frozenset(), german: bool = False
+    ) -> None:
+        self.corpus, self.form, self.german = corpus, corpus.tokens.form, german
+        self.opens = marked(corpus.offsets, len(self.form))
+        self.initial = self.opens | np.roll(self._among(_OPENERS), 1)
+        self.capital = each(self.form, has_capital)
+        self.common = self._among(common)
+        self.doubtful = self.initial & self.common  # Its capital says nothing.
+
+    def common_words(self) -> set[str]:
+        """The capitalised form of each word that, inside sentences, is more often lower case."""
+        counts = self.form[~self.initial].counts()
+        seen = {word: count for word, count in zip(self.form.names, counts.tolist(), strict=True)}
+        lower = (word for word, count in seen.items() if count and word.islower())
+        return {title for word in lower if seen[word] > seen.get(title := word.capitalize(), 0)}
+
+    def runs(self, taken: Bools) -> tuple[Ints, Ints]:
+        """The start and end of each run among the tokens not `taken`."""
+        word = self._name_words & ~taken
+        follows = np.roll(word, 1) & ~self.opens
+        precedes = np.roll(word & ~self.opens, -1)
+        particle = self._particles & ~taken & ~self.opens
+        two = particle & follows & np.roll(particle & precedes, -1)  # van der, de la
+        inside = word | (particle & follows & precedes) | two | np.roll(two, 1)
+        goes_on = inside & np.roll(inside, 1) & ~self.opens
+        start, end = (
+            np.flatnonzero(inside & ~goes_on),
+            np.flatnonzero(inside & ~np.roll(goes_on, -1)),
+        )
+        end += 1
+        telling = how_many(word & ~self._weak, start, end) > 0
+        kept = (telling | (how_many(word, start, end) > 1)) & (end - start <= MAX_RUN)
+        return start[kept], end[kept]
+
+    def parts_of_longer_names(self, start: Ints, end: Ints) -> Bools:
+        """Which known names are a mere word of another: Paris in "Paris Hilton"."""
+        count = len(self.form)
+        known, single = covered(start, end, count), end - start == 1
+        first, last = self.runs(covered(start[~single], end[~single], count))
+        strong = self._name_words & ~known & (~self._weak | self._among(english.HEADS))
+        longer = how_many(strong, first, last) > 0
+        return single & covered(first[longer], last[longer], count)[start] & (not self.german)
+
+    @cached_property
+    def _name_words(self) -> Bools:
+        word = self.capital & ~self._among(_NEVER)
+        word &= ~self.doubtful | self._among(english.HEADS | english.NAME_STARTS)
+        if self.german:  # Every noun has a capital, but a name seldom has an article.
+            article = each(self.form, lambda form: form.lower() in _GERMAN_ARTICLES)
+            adjective = np.roll(article, 1) & ~self.capital
+            word &= ~np.roll(article | adjective, 1)
+        return word
+
+    @cached_property
+    def _weak(self) -> Bools:
+        """Words that make no name alone."""
+        letter = each(self.form, lambda form: len(form.rstrip(".")) == 1)
+        return self.common | letter | self._among(english.MONTHS | english.NAME_ENDINGS)
+
+    @cached_property
+    def _particles(self) -> Bools:
+        of = self._among({"of"}) & np.roll(self._among(english.HEADS), 1)
+        particles = PARTICLES - _GERMAN_ARTICLES - {"des"} if self.german else PARTICLES
+        return self._among(particles) | of
+
+    def _among(self, words: Set[str]) -> Bools:
+        return each(self.form, words.__contains__)
+
+
+def has_capital(form: str) -> bool:
+    """As in Apple, iPhone, 3M and al-Farabi; but not in -LRB-."""
+    return not form.islower() and form != form.lower() and form[0].isalnum()

@@ -1,0 +1,116 @@
+"""Distant supervision (Mintz et al. 2009): a sentence with both names of a fact expresses it."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from relsift.core import Annotator, Corpus, Symbols, UserError
+from relsift.core.columns import Bools, Ints, fold, ranges
+from relsift.core.tables import UNTYPED, Relations
+from relsift.plugins.annotators.settings import DistantSettings
+from relsift.plugins.annotators.spans import compacted
+from relsift.plugins.annotators.tables import key_of, read_facts, read_names
+
+UNKNOWN = "pairs with a name that no fact has (neither positive nor negative)"
+
+
+class DistantLabeller(Annotator):
+    """With no table it leaves the input's labels alone, and remembers them as the known facts."""
+
+    needs = frozenset({"mentions"})
+
+    def __init__(self, settings: DistantSettings) -> None:
+        self.settings = settings
+        # A fact is the same row of each list. Heads and tails are keys; see `key_of`.
+        self.heads: list[str] = []
+        self.relations: list[str] = []
+        self.tails: list[str] = []
+        self.head_types: list[str] = []
+        self.tail_types: list[str] = []
+        self.aliases: dict[str, str] = {}
+
+    def fit(self, corpus: Corpus, seed: int) -> None:
+        settings = self.settings
+        for name in read_names(settings.names) if settings.names else ():
+            self.aliases.setdefault(key_of(name.spelling), key_of(name.entity))
+        self.aliases = {alias: key for alias, key in self.aliases.items() if alias != key}
+        if settings.facts:
+            facts = dict.fromkeys(
+                (self.key(head), relation, self.key(tail), *types)
+                for head, relation, tail, *types in read_facts(settings.facts)
+            )
+            columns = map(list, zip(*facts, strict=True))
+            self.heads, self.relations, self.tails, self.head_types, self.tail_types = columns
+        elif len(corpus.relations):
+            links, entity = corpus.relations, corpus.entities.map(self.key)
+            keys = entity.ids[links.head] * np.int64(len(entity.names)) + entity.ids[links.tail]
+            links = links[np.unique(keys * len(links.type.names) + links.type.ids, True)[1]]
+            self.heads, self.tails = entity[links.head].tolist(), entity[links.tail].tolist()
+            self.relations = links.type.tolist()
+        if self.relations and (unknown := set(settings.symmetric) - set(self.relations)):
+            problem = f"labeller.symmetric names '{min(unknown)}', which no fact has"
+            raise UserError(problem, f"Choose from: {', '.join(sorted(set(self.relations)))}.")
+
+    def key(self, name: str) -> str:
+        """What identifies the entity that has this name or alias."""
+        key = key_of(name)
+        return self.aliases.get(key, key)
+
+    def annotate(self, corpus: Corpus) -> Corpus:
+        if not self.settings.facts:
+            return corpus
+        names = Symbols.of([*self.heads, *self.tails])
+        entity = corpus.entities.map(self.key).encode(names.names)
+        head, tail = entity[corpus.candidates.head], entity[corpus.candidates.tail]
+        known = (head >= 0) & (tail >= 0)
+        pair = np.where(known, head * np.int64(len(names.names)) + tail, -1)
+        relations, found = self._label(corpus, pair, names)
+
+        # With nothing found, the funnel should blame the facts and not a lack of candidates.
+        judged = known | (self.settings.negatives == "all" or not found)
+        distinct = len(set(zip(self.heads, self.relations, self.tails, strict=True)))
+        counts = corpus.counts.copy()
+        counts.update({"facts in the table": distinct, "facts found in the text": found})
+        return replace(
+            corpus,
+            sentences=replace(corpus.sentences, labelled=np.ones(len(corpus), bool)),
+            candidates=corpus.candidates[judged],
+            relations=relations,
+            distant=True,
+            counts=counts,
+            skipped=corpus.skipped + Counter({UNKNOWN: int((~judged).sum())}),
+        )
+
+    def _label(self, corpus: Corpus, pair: Ints, names: Symbols) -> tuple[Relations, int]:
+        """The relations of the candidates with these keys, and how many facts those express."""
+        head, tail = np.split(names.ids.astype(np.int64), 2)
+        relation, width = Symbols.of(self.relations), len(names.names)
+        both_ways = np.flatnonzero(relation.encode(self.settings.symmetric) >= 0)
+        keys = np.r_[head * width + tail, (tail * width + head)[both_ways]]
+        order = np.argsort(keys, kind="stable")
+        first, last = np.searchsorted(keys[order], pair), np.searchsorted(keys[order], pair + 1)
+        entry = order[ranges(first, last - first)]
+        candidate = np.repeat(np.arange(len(pair)), last - first)
+
+        fact, turned = np.r_[np.arange(len(head)), both_ways][entry], entry >= len(head)
+        pairs, types = corpus.candidates[candidate], corpus.mentions.type
+        fits = _fit(
+            types[np.where(turned, pairs.tail, pairs.head)], Symbols.of(self.head_types)[fact]
+        )
+        fits &= _fit(
+            types[np.where(turned, pairs.head, pairs.tail)], Symbols.of(self.tail_types)[fact]
+        )
+        fact, kinds = fact[fits], len(relation.names)
+        row, kind = np.divmod(np.unique(candidate[fits] * kinds + relation.ids[fact]), kinds)
+        pairs = corpus.candidates[row]
+        found = len(np.unique(keys[fact] * kinds + relation.ids[fact]))
+        labels = compacted(Symbols(kind, relation.names))
+        return Relations(pairs.head, pairs.tail, labels), found
+
+
+def _fit(found: Symbols, wanted: Symbols) -> Bools:
+    types = Symbols.concat([Symbols.of([UNTYPED]), found, wanted]).map(fold)
+    one, other = np.split(types.ids[1:], 2)
+    fits: Bools = (one == other) | (one == types.ids[0]) | (other == types.ids[0])
+    return fits

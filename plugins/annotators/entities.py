@@ -1,0 +1,124 @@
+"""The default entities: listed names, then dates and numbers, then runs of capitals."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+
+from relsift.core import Annotator, Corpus
+from relsift.core.columns import Bools
+from relsift.core.tables import UNTYPED
+from relsift.plugins.annotators import english
+from relsift.plugins.annotators.capitals import Capitals
+from relsift.plugins.annotators.guessing import Cues, guess_types, learn_cues
+from relsift.plugins.annotators.names import NameList, listed_names, marked_names
+from relsift.plugins.annotators.settings import EntitySettings
+from relsift.plugins.annotators.spans import Entities, compacted, covered, each, how_many
+from relsift.plugins.annotators.tables import Name, read_names
+from relsift.plugins.annotators.values import KINDS, find_values, kind_of
+
+NO_CAPITALS = "sentences with no capitals, where only known names are found (give --names)"
+SAMPLE = 50_000  # sentences to learn capitals and types from
+
+
+class EntityFinder(Annotator):
+    needs = frozenset({"tokens"})
+
+    def __init__(self, settings: EntitySettings) -> None:
+        self.settings = settings
+        self.names: list[str] = []  # as `NameList` stores them
+        self.any_case: list[str] = []  # types whose names count in lower case too
+        self.common = sorted(english.STARTERS) if english.is_english(settings.language) else []
+        self.values = dict(zip(KINDS, KINDS, strict=True))  # the type of each kind looked for
+        self.types: list[str] = []
+        self.cues: Cues = {}
+        self.had_names = False
+        self._fitted = False
+
+    def fit(self, corpus: Corpus, seed: int) -> None:
+        listed, arguments = listed_names(self.settings.facts, self.settings.names)
+        if corpus.marked:
+            arguments = marked_names(corpus)
+            listed += arguments
+        self.names = NameList.stored(listed)
+        self.values = _kinds_among(arguments, listed)
+        self.had_names, self._fitted = self.settings.names is not None, True
+
+        sample = corpus.take(slice(None, None, 1 + len(corpus) // SAMPLE))
+        capitals = Capitals(sample)
+        self.common = sorted({*self.common, *capitals.common_words()})
+        if sample.marked:
+            mentions, first = sample.mentions, sample.offsets[sample.mentions.sentence]
+            found = Entities(
+                first + mentions.start, first + mentions.end, mentions.type, sample.entities
+            )
+        else:
+            self.any_case = self._list.lower_case_types(capitals)
+            found = self._listed(self._capitals(sample))
+        found = found[capitals.capital[found.start] & each(found.type, UNTYPED.__ne__)]
+        types = compacted(found.type)
+        if len(types.names) > 1:
+            self.types = types.names
+            self.cues = learn_cues(sample, found.start, found.end, types, found.name.ids)
+
+    def annotate(self, corpus: Corpus) -> Corpus:
+        if corpus.marked:
+            return corpus
+        settings, capitals = self.settings, self._capitals(corpus)
+        listed = self._listed(capitals)
+        if settings.capitals:
+            listed = listed[~capitals.parts_of_longer_names(listed.start, listed.end)]
+        values, listed = self._values(corpus, listed)
+        found = [listed, values]
+        if settings.capitals:
+            start, end = capitals.runs(_taken(corpus, Entities.concat(found)))
+            types = guess_types(corpus, start, end, self.types, self.cues)
+            found.append(Entities.spelled(corpus, start, end, types))
+        if not (self.had_names or settings.names):
+            bounds = corpus.offsets
+            caseless = int((how_many(capitals.capital, bounds[:-1], bounds[1:]) == 0).sum())
+            corpus = replace(corpus, skipped=corpus.skipped + Counter({NO_CAPITALS: caseless}))
+        return Entities.concat(found).added_to(corpus)
+
+    @cached_property
+    def _list(self) -> NameList:
+        further = [] if self._fitted or not self.settings.names else read_names(self.settings.names)
+        return NameList(NameList.stored(further) + self.names)
+
+    def _capitals(self, corpus: Corpus) -> Capitals:
+        german = english.code_of(self.settings.language) in ("de", "deu", "ger", "german", "lb")
+        return Capitals(corpus, set(self.common), german)
+
+    def _listed(self, capitals: Capitals) -> Entities:
+        choice = self.settings.case
+        any_case = {"auto": self.any_case, "match": [], "ignore": self._list.type.names}[choice]
+        return self._list.find(capitals, any_case)
+
+    def _values(self, corpus: Corpus, listed: Entities) -> tuple[Entities, Entities]:
+        """The values, and the listed names but for those inside a longer value, such as a year."""
+        always = dict(zip(KINDS, KINDS, strict=True)) | self.values
+        types = {"auto": self.values, "all": always, "none": {}}[self.settings.values]
+        if not types:
+            return listed[:0], listed
+        numeric = each(listed.name, kind_of)
+        values = find_values(corpus, types, _taken(corpus, listed[~numeric]))
+        inside = how_many(_taken(corpus, listed), values.start, values.end)
+        values = values[inside < values.end - values.start]
+        listed = listed[how_many(_taken(corpus, values), listed.start, listed.end) == 0]
+        return replace(values, type=values.type.map(lambda kind: types.get(kind, kind))), listed
+
+
+def _taken(corpus: Corpus, found: Entities) -> Bools:
+    return covered(found.start, found.end, len(corpus.tokens))
+
+
+def _kinds_among(arguments: list[Name], listed: list[Name]) -> dict[str, str]:
+    """The kinds of value that facts are about, each with the type that most such values have."""
+    type_of = {name.spelling: name.type for name in reversed(listed) if name.type != UNTYPED}
+    seen = Counter(
+        (kind, type_of.get(name.spelling, kind))
+        for name in arguments
+        if (kind := kind_of(name.spelling))
+    )
+    # One band that is called "1349" does not make every year an entity.
+    enough = [pair for pair, count in seen.most_common() if count >= len(arguments) / 200]
+    return dict(reversed(enough))

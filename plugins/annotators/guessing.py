@@ -1,0 +1,60 @@
+"""The type of an unlisted name, by naive Bayes on its words and its neighbours."""
+
+import numpy as np
+
+from relsift.core import Corpus, Symbols
+from relsift.core.columns import Ints
+from relsift.core.tables import UNTYPED
+from relsift.plugins.annotators.spans import compacted, marked
+
+Cues = dict[str, list[float]]
+"""For each cue, its log likelihood under each type."""
+
+SURE = 0.9  # A less likely guess leaves the name untyped, which fits any pattern.
+_PRIOR_WEIGHT = 2.0  # in names, with which each cue starts out as saying nothing
+
+
+def learn_cues(corpus: Corpus, start: Ints, end: Ints, types: Symbols, entity: Ints) -> Cues:
+    """Each cue counts once for an entity, so that a few famous ones do not decide."""
+    width, cues = len(types.names), Cues()
+    prior = np.bincount(types.ids[np.unique(entity, return_index=True)[1]], minlength=width) + 1.0
+    prior /= prior.sum()
+    for column in _cues(corpus, start, end):
+        once = np.unique(entity * np.int64(len(column.names)) + column.ids, return_index=True)[1]
+        cells = column.ids[once] * np.int64(width) + types.ids[once]
+        counts = np.bincount(cells, minlength=len(column.names) * width).reshape(-1, width)
+        shares = (counts + _PRIOR_WEIGHT * prior) / (counts.sum(1, keepdims=True) + _PRIOR_WEIGHT)
+        cues |= zip(column.names, np.log(shares / prior).round(2).tolist(), strict=True)
+    return cues
+
+
+def guess_types(corpus: Corpus, start: Ints, end: Ints, types: list[str], cues: Cues) -> Symbols:
+    if len(types) < 2 or not len(start):
+        return Symbols.repeat(UNTYPED, len(start))
+    silent = [0.0] * len(types)
+    scores = np.zeros((len(start), len(types)))
+    for column in _cues(corpus, start, end):
+        scores += np.array([cues.get(cue, silent) for cue in column.names])[column.ids]
+    odds = np.exp(scores - scores.max(1, keepdims=True))
+    guess = np.where(1 / odds.sum(1) >= SURE, scores.argmax(1), len(types))
+    return Symbols(guess.astype(np.int32), [*types, UNTYPED])
+
+
+def _cues(corpus: Corpus, start: Ints, end: Ints) -> list[Symbols]:
+    words, edge = corpus.words, marked(corpus.offsets, len(corpus.tokens) + 1)
+
+    def word(rows: Ints, outside: Ints | None = None) -> Symbols:
+        ids = words.ids.take(rows, mode="clip")
+        if outside is not None:
+            ids = np.where(edge[outside], len(words.names), ids)
+        return compacted(Symbols(ids, [*words.names, ""]))
+
+    columns = {
+        "first": word(start),
+        "last": word(end - 1),
+        "ending": word(end - 1).map(lambda last: last[-3:]),
+        "before": word(start - 1, start),
+        "after": word(end, end),
+        "length": Symbols(np.minimum(end - start, 4), list("01234")),
+    }
+    return [column.map(f"{role} {{}}".format) for role, column in columns.items()]

@@ -1,0 +1,124 @@
+"""The user's tables of facts and of names, with or without a header."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from relsift.core import UserError
+from relsift.core.columns import fold
+from relsift.core.sheets import Row, read_sheet
+from relsift.core.tables import UNTYPED
+
+
+class Fact(NamedTuple):
+    head: str
+    relation: str
+    tail: str
+    head_type: str = UNTYPED
+    tail_type: str = UNTYPED
+
+
+class Name(NamedTuple):
+    spelling: str
+    entity: str  # the name that the spelling stands for: itself, unless it is an alias
+    type: str = UNTYPED
+
+
+_HEAD, _TAIL = (
+    r"(head|subj(ect)?|source|(e|entity|arg)1)",
+    r"(tail|obj(ect)?|target|(e|entity|arg)2)",
+)
+_FACT_COLUMNS = {
+    "head": rf"{_HEAD}(entity|name|label)?",
+    "relation": r"(rel(ation(ship)?)?|predicate|property)(type|name|label)?|label|type",
+    "tail": rf"{_TAIL}(entity|name|label)?|value",
+    "head_type": f"{_HEAD}type",
+    "tail_type": f"{_TAIL}type",
+}
+_NAME_COLUMNS = {
+    "name": r"names?|entity(name)?|canonical(name)?",
+    "type": r"(entity)?(types?|class|category|kind|label)",
+    "aliases": r"(alias(es)?|synonyms?|aka|othernames)\d*",
+}
+_TITLE_ROWS = 10
+
+
+def key_of(name: str) -> str:
+    """Names are the same if they differ only in case, spaces and full stops."""
+    return "".join(map(fold, name.split())).replace(".", "")
+
+
+def read_facts(path: Path) -> list[Fact]:
+    columns, rows = _columns_and_rows(path, _FACT_COLUMNS, needed=3)
+    remedy = "Give head, relation and tail in each row, or a header that names those columns."
+    if not rows:
+        raise UserError("the table holds no facts", remedy, path)
+    places = [columns[name][0] if name in columns else None for name in _FACT_COLUMNS]
+    if not columns:
+        typed = all(len(row.cells) == 5 for row in rows)
+        places = [0, 1, 2, *((3, 4) if typed else (None, None))]
+    facts = []
+    for row in rows:
+        head, relation, tail, *types = (_cell(row, place) for place in places)
+        if not (head and relation and tail):
+            raise UserError("this row lacks a head, a relation or a tail", remedy, path, row.line)
+        if not columns and len(row.cells) != len(rows[0].cells):
+            problem = f"this row has {len(row.cells)} cells, and the first has {len(rows[0].cells)}"
+            raise UserError(problem, f"Quote a name that holds a comma. {remedy}", path, row.line)
+        facts.append(Fact(head, relation, tail, types[0] or UNTYPED, types[1] or UNTYPED))
+    return facts
+
+
+def read_names(path: Path) -> list[Name]:
+    """With no header, the columns are the name, its type, and any number of aliases."""
+    columns, rows = _columns_and_rows(path, _NAME_COLUMNS, needed=1)
+    remedy = "Give a name in each row, then perhaps its type and its aliases."
+    if not rows:
+        raise UserError("the table holds no names", remedy, path)
+    if not columns:
+        widest = max(len(row.cells) for row in rows)
+        columns = {"name": [0], "type": [1], "aliases": list(range(2, widest))}
+    name_at, type_at = columns["name"][0], columns.get("type", [None])[0]
+    names, aliases = [], []
+    for row in rows:
+        name, kind = _cell(row, name_at), _cell(row, type_at) or UNTYPED
+        if not name:
+            raise UserError("this row has no name", remedy, path, row.line)
+        names.append(Name(name, name, kind))
+        for place in columns.get("aliases", ()):
+            aliases += (Name(alias, name, kind) for alias in _listed(_cell(row, place)))
+    return names + aliases
+
+
+def _columns_and_rows(
+    path: Path, known: Mapping[str, str], needed: int
+) -> tuple[dict[str, list[int]], list[Row]]:
+    """Where a header puts each `known` column, if it has the first few, and the rows below it."""
+    rows = read_sheet(path)
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        titles = [re.sub(r"[\s_#-]", "", cell.lower()) for cell in row.cells]
+        columns = {
+            name: places
+            for name, pattern in known.items()
+            if (places := [at for at, title in enumerate(titles) if re.fullmatch(pattern, title)])
+        }
+        only_titles_above = all(len(above.cells) < max(2, len(titles)) for above in rows[:index])
+        if all(name in columns for name in list(known)[:needed]) and only_titles_above:
+            body = [below for below in rows[index + 1 :] if below.cells != row.cells]
+            return columns, _without_comments(body)
+    return {}, _without_comments(rows)
+
+
+def _without_comments(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if not row.cells[0].startswith("# ")]
+
+
+def _cell(row: Row, place: int | None) -> str:
+    return (
+        " ".join(row.cells[place].split()) if place is not None and place < len(row.cells) else ""
+    )
+
+
+def _listed(cell: str) -> Iterator[str]:
+    return filter(None, map(str.strip, re.split("[|;]", cell)))

@@ -1,0 +1,66 @@
+"""JSON records, one a line or all in a list, checked against a type and each with its line."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+import msgspec
+
+from relsift.core import Source, UserError
+
+Record = TypeVar("Record")
+BATCH = 20_000
+
+
+def has_keys(source: Source, *keys: str) -> bool:
+    """Whether the input starts as JSON objects do, and has all these keys early on."""
+    return bool(re.match(rb"\s*(\[\s*)?\{", source.head)) and all(
+        re.search(rb'(?<!\\)"%b"\s*:' % key.encode(), source.head) for key in keys
+    )
+
+
+def records(source: Source, kind: type[Record], format: str) -> Iterator[tuple[int, Record]]:
+    decode = msgspec.json.Decoder(kind).decode
+    texts = (
+        _listed(source, format) if re.match(rb"\s*(\[|\{\s*\n)", source.head) else source.lines()
+    )
+    for line, text in texts:
+        try:
+            if text.strip():
+                yield line, decode(text)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise _malformed(error, source, line, format) from None
+
+
+def whole(source: Source, data: bytes, kind: Any, format: str) -> Any:
+    """All of the input's `data` as one value."""
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        end = int(byte[1]) if byte else len(data.rstrip()) if "truncated" in str(error) else 0
+        raise _malformed(error, source, data.count(b"\n", 0, end) + 1, format) from None
+
+
+def batched(items: Iterable[Record]) -> Iterator[list[Record]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+def _listed(source: Source, format: str) -> Iterator[tuple[int, bytes]]:
+    data = source.text().encode()
+    listed = source.head.lstrip().startswith(b"[")
+    found = whole(source, data, list[msgspec.Raw] if listed else msgspec.Raw, format)
+    line, position = 1, 0
+    for text in map(bytes, found if listed else [found]):
+        start = data.find(text, position)
+        line += data.count(b"\n", position, start)
+        yield line, text
+        line, position = line + text.count(b"\n"), start + len(text)
+
+
+def _malformed(error: Exception, source: Source, line: int, format: str) -> UserError:
+    remedy = f"Mend the record or, if the file is not {format}, name its format with data.format."
+    return UserError(str(error).replace("`$.", "`"), remedy, source.name, line)

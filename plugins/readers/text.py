@@ -1,0 +1,129 @@
+"""Plain text, as passages that no sentence crosses. The tokenizer does the rest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from relsift.core import Corpus, Reader, Source, Symbols
+from relsift.core.columns import Ints, offsets_of, strings
+from relsift.core.tables import Sentences
+
+_NOT_PROSE = re.compile(
+    r"\.(ann|bib|cfg|conf|conll.?|css|csv|html?|ini|ipynb|js|jsonl?|log|ndjson|pdf|py|rtf|sh|svg"
+    r"|tab|toml|tsv|xml|ya?ml)"
+)
+_DATA = re.compile(r"""\s*(\{\s*["'}]|\[\s*[{\["\]]|<[?!]|<html|%PDF)""", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_FINISHED = re.compile(r"""[.!?…。！？।؟۔][\s"'”’»)」]*$""")
+_ITEM = re.compile(r"\s*([-*•#>]+|\d{1,2}\))\s")
+_NARROWEST, _WIDEST = 40, 160  # columns at which text is wrapped
+_MAX_PASSAGE = 1 << 20  # characters that are held back for a paragraph to end
+
+
+class TextReader(Reader):
+    """Tells by the first lines whether the text is hard-wrapped."""
+
+    priority = -20
+
+    def recognises(self, source: Source) -> bool:
+        head = source.head.decode(errors="replace")
+        lines = [line for line in map(str.strip, _lines(head)) if line]
+        table = 2 * sum("\t" in line for line in lines) > len(lines)
+        binary = _CONTROL.search(head) or head.count("\ufffd") > len(head) // 8
+        return not (table or binary or _DATA.match(head) or _NOT_PROSE.fullmatch(source.suffix))
+
+    def read(self, source: Source) -> Iterator[Corpus]:
+        width = self.width(source)
+        held, line, start = "", 1, 0
+        for first_line, block in source.blocks():
+            text = held + source.decode(block, first_line)
+            lines = _lines(text)
+            breaks = np.arange(len(lines) + 1) if width is None else _paragraphs(lines, width)
+            bounds = offsets_of(np.fromiter(map(len, lines), np.int64) + 1)[breaks]
+            # The last paragraph may go on in the next block.
+            last = -2 if len(text) - bounds[-2] < _MAX_PASSAGE else -1
+            texts = [text[a:b] for a, b in pairwise(bounds[: len(bounds) + last + 1].tolist())]
+            held = text[bounds[last] :]
+            yield from _batch(source, texts, line + breaks, start + bounds)
+            line, start = line + int(breaks[last]), start + len(text) - len(held)
+        yield from _batch(source, [held], np.array([line]), np.array([start]))
+
+    def width(self, source: Source) -> int | None:
+        """The column at which lines were wrapped, or None if each line stands alone."""
+        lines = [line.rstrip() for line in _lines(source.head.decode(errors="ignore"))]
+        widths = sorted(_columns(line) for line in lines if line) or [0]
+        width = widths[len(widths) * 19 // 20]
+        inner = [(line, after) for line, after in pairwise(lines) if line and after]
+        unfinished = [(line, after) for line, after in inner if not _FINISHED.search(line[-20:])]
+        cased = any(line[:1].isupper() for line in lines)
+        running_on = sum(
+            (cased and after.lstrip()[0].islower())
+            or (_NARROWEST <= width <= _WIDEST and _reach(line, after) > 0.9 * width)
+            for line, after in unfinished
+        )
+        return width if running_on > max(len(unfinished) / 2, len(inner) / 5) else None
+
+
+class LineReader(TextReader):
+    """For `data.format=lines`: no sentence goes on over a line's end."""
+
+    def recognises(self, source: Source) -> bool:
+        return False
+
+    def width(self, source: Source) -> int | None:
+        return None
+
+
+class ParagraphReader(LineReader):
+    """For `data.format=paragraphs`: only a blank line or an item of a list ends a passage."""
+
+    def width(self, source: Source) -> int | None:
+        return 0
+
+
+def passages(
+    texts: Sequence[str], ids: Sequence[str], sources: Symbols, lines: Ints, starts: Ints
+) -> Corpus:
+    """Text that is not yet tokenised. `starts` places each passage in its document."""
+    lengths, labelled = np.zeros(len(texts), np.int64), np.zeros(len(texts), bool)
+    return Corpus(
+        Sentences(strings(ids), lengths, sources, lines, labelled, strings(texts), starts)
+    )
+
+
+def _batch(source: Source, texts: list[str], lines: Ints, starts: Ints) -> Iterator[Corpus]:
+    kept = [row for row, text in enumerate(texts) if text and not text.isspace()]
+    if kept:
+        name = Path(source.name).name
+        ids = [f"{name}:{line}" for line in lines[kept].tolist()]
+        sources = Symbols.repeat(source.name, len(kept))
+        yield passages([texts[row] for row in kept], ids, sources, lines[kept], starts[kept])
+
+
+def _lines(text: str) -> list[str]:
+    return re.split("\n|\r(?!\n)", text) if "\r" in text else text.split("\n")
+
+
+def _paragraphs(lines: list[str], width: int) -> Ints:
+    """The first line of each passage, and then the number of lines. A heading stands alone."""
+
+    def ends(line: str, after: str) -> bool:
+        if not line or line.isspace() or _ITEM.match(after):
+            return True
+        short = len(line) < 0.6 * width and after and _reach(line, after) < 0.6 * width
+        return bool(short) and not after.lstrip()[:1].islower()
+
+    inner = [row for row, pair in enumerate(pairwise(lines), 1) if ends(*pair)]
+    return np.array([0, *inner, len(lines)])
+
+
+def _reach(line: str, after: str) -> int:
+    """How wide the line would be with the next line's first word."""
+    return _columns(line) + 1 + len(after.lstrip()[:20].partition(" ")[0])
+
+
+def _columns(line: str) -> int:
+    return len(line) if line.isascii() else len(line) + sum(char >= "\u2e80" for char in line)
