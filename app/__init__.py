@@ -5,20 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from relsift import plugins as plugins
+    from relsift.commands.correct import correct as correct
     from relsift.commands.extract import extract as extract
+    from relsift.commands.index import index as index
+    from relsift.commands.mwe import mwe as mwe
+    from relsift.commands.parse import parse as parse
+    from relsift.commands.query import query as query
+    from relsift.commands.report import report as report
     from relsift.commands.run import run as run
+    from relsift.commands.score import score as score
+    from relsift.commands.try_pattern import try_pattern as try_pattern
     from relsift.core import UserError as UserError
+    from relsift.models import open_model as open_model
 
-_HOMES = {
-    "run": "commands.run",
-    "extract": "commands.extract",
-    "parse": "commands.parse",
-    "try_pattern": "commands.try_pattern",
-    "score": "commands.score",
-    "report": "commands.report",
-    "UserError": "core",
-}
-__all__ = ["plugins", *_HOMES]
+_COMMANDS = "run extract parse try_pattern score report index query mwe correct"
+_HOMES = {name: f"commands.{name}" for name in _COMMANDS.split()}
+_HOMES |= {"open_model": "models", "UserError": "core"}
 
 
 def __getattr__(name: str) -> Any:
@@ -31,4 +33,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return ["plugins", *_HOMES]

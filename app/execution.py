@@ -7,10 +7,10 @@ from relsift import run_folder
 from relsift.comparison import Comparison
 from relsift.config import Config
 from relsift.core import Corpus
+from relsift.core.extractions import extractions_of, to_json_lines
 from relsift.core.pipeline import Run
 from relsift.core.store import save_model
 from relsift.datasets import locate
-from relsift.extractions import extractions_of, to_json_lines
 from relsift.reporting.analysis import analyse
 from relsift.results import Result
 from relsift.splits import read_splits

@@ -6,7 +6,7 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -50,7 +50,12 @@ def sweep(
             raise UserError("no such file or folder", "A grid reads its inputs from files.", path)
 
     cell = _Cell(paths, swept_keys(overrides), folder, overwrite, Path.cwd(), progress)
-    with tempfile.TemporaryDirectory() as scratch, hydra_session() as hydra, _logging_kept():
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        hydra_session() as hydra,
+        _logging_kept(),
+        _launcher_ready(overrides),
+    ):
         # Hydra's own records of the sweep go where they trouble no one.
         scratched = [*overrides_of({"hydra.sweep.dir": scratch}), *overrides]
         batches = hydra.multirun("config", cell, scratched, with_log_configuration=False)
@@ -143,6 +148,17 @@ class _Cell:
 
 
 _APP = Path(__file__).parent
+
+
+def _launcher_ready(overrides: Sequence[str]) -> AbstractContextManager[Any]:
+    """Left to itself, the Ray launcher would start a Ray that listens to the whole network."""
+    given = dict(override.lstrip("+").partition("=")[::2] for override in overrides)
+    if given.get("hydra/launcher") != "ray":
+        return nullcontext()
+    from relsift.cluster import LOCAL, connected
+
+    address = given.get("hydra.launcher.ray.init.address") or os.environ.get("RAY_ADDRESS", LOCAL)
+    return connected(address.strip("'\""))
 
 
 def _folder_name(overrides: str) -> str:

@@ -14,8 +14,14 @@ from relsift.core.store import MANIFEST, load_model
 from relsift.run_folder import MODEL
 
 
-def open_model(path: AnyPath, names: AnyPath | None = None, overrides: Sequence[str] = ()) -> Model:
+def open_model(
+    path: AnyPath | Model, names: AnyPath | None = None, overrides: Sequence[str] = ()
+) -> Model:
     """A pattern file that lies in a model folder is used with that model's other parts."""
+    if isinstance(path, Model):
+        if names or overrides:
+            raise UserError("a loaded model cannot take names or settings", "Give its folder.")
+        return path
     path = Path(path).expanduser()
     if not path.exists():
         raise UserError("no such model or pattern file", "Check the path.", path)

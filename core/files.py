@@ -6,7 +6,7 @@ import shutil
 import sys
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from os import PathLike
@@ -130,6 +130,21 @@ def staged(target: AnyPath) -> Iterator[Path]:
         shutil.rmtree(scratch)
 
 
-def write_text(target: AnyPath, text: str) -> None:
-    with staged(target) as draft:
-        draft.write_bytes(text.encode())
+@contextmanager
+def output_stream(path: AnyPath | None) -> Iterator[BinaryIO]:
+    """Standard output, or a file that appears only once it is whole."""
+    if path is None or path == "-":
+        yield sys.stdout.buffer
+        return
+    with staged(path) as draft, draft.open("wb") as stream:
+        yield stream
+
+
+def keep_apart(inputs: Iterable[object], outputs: Iterable[AnyPath | None]) -> None:
+    """Refuse an output that would replace an input, or another output."""
+    taken = {Path(path).resolve() for path in inputs if isinstance(path, str | PathLike)}
+    for output in outputs:
+        if output and output != "-" and not Path(output).is_char_device():
+            if (target := Path(output).resolve()) in taken:
+                raise UserError("this file is an input or output already", "Use another.", output)
+            taken.add(target)

@@ -1,5 +1,6 @@
 """From paths to corpora: finding the files, and a reader for each."""
 
+import logging
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -74,6 +75,11 @@ class Inputs:
         names = [self.format] if self.format else installed().options("reader")
         readers = [installed().choose("reader", {"name": name}).create() for name in names]
         return sorted(readers, key=lambda reader: -reader.priority)
+
+
+def report_skipped(skipped: Counter[str]) -> None:
+    for reason, count in skipped.items():
+        logging.getLogger("relsift").warning("%s: %s", reason, f"{count:,}")
 
 
 def files_under(folder: Path) -> list[Path]:

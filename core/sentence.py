@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from relsift.core.assembly import assemble
 from relsift.core.columns import Ints, Symbols, offsets_of, strings
 from relsift.core.corpus import Corpus
 from relsift.core.tables import UNTYPED, Mentions, Pairs, Relations, Sentences, Tokens
+
+_BLOCK = 1024  # sentences that become Python objects at a time
 
 
 class Mention(NamedTuple):
@@ -134,42 +136,43 @@ def sentences_of(corpus: Corpus) -> Iterator[Sentence]:
     """Each sentence in plain Python. Its `candidates` are listed, in the corpus's order."""
     rows, tokens, mentions = corpus.sentences, corpus.tokens, corpus.mentions
 
-    def bounds(pairs: Pairs) -> Ints:
-        return offsets_of(np.bincount(mentions.sentence[pairs.head], minlength=len(corpus)))
+    def runs(offsets: Ints, *columns: Any, record: Any = None) -> Iterator[Any]:
+        """Each sentence's values in a column or, for several columns, its records."""
+        given = [column for column in columns if column is not None]
+        for first in range(0, len(corpus) if given else 0, _BLOCK):
+            bounds = offsets[first : first + _BLOCK + 1]
+            lists = [column[bounds[0] : bounds[-1]].tolist() for column in given]
+            values = lists[0] if len(columns) == 1 else list(map(record, *lists))
+            yield from (values[a:b] for a, b in pairwise((bounds - bounds[0]).tolist()))
+        yield from repeat(None)
 
-    def listed(column: Any, offsets: Ints, sentence: int) -> Any:
-        if column is None:
-            return None
-        return column[offsets[sentence] : offsets[sentence + 1]].tolist()
+    def linked(pairs: Pairs, *more: Symbols, record: Any) -> Iterator[Any]:
+        sentence = mentions.sentence[pairs.head]
+        first = corpus.mention_offsets[sentence]
+        offsets = offsets_of(np.bincount(sentence, minlength=len(corpus)))
+        return runs(offsets, pairs.head - first, pairs.tail - first, *more, record=record)
 
-    def records(columns: list[Any], offsets: Ints, sentence: int) -> Iterator[Any]:
-        lists = [listed(column, offsets, sentence) for column in columns if column is not None]
-        return zip(*lists, strict=True)
+    def each(column: Any) -> Iterable[Any]:
+        return repeat(None) if column is None else column.tolist()
 
-    def local(pairs: Pairs) -> list[Any]:
-        first = corpus.mention_offsets[mentions.sentence[pairs.head]]
-        return [pairs.head - first, pairs.tail - first]
+    marks = mentions.start, mentions.end, mentions.type, mentions.name
+    relations = linked(corpus.relations, corpus.relations.type, record=Relation)
+    per_token = tokens.tag, tokens.lemma, tokens.head, tokens.deprel
+    return map(
+        Sentence,
+        runs(corpus.offsets, tokens.form),
+        runs(corpus.mention_offsets, *marks, record=Mention) if corpus.marked else repeat(None),
+        (
+            found if judged else None
+            for found, judged in zip(relations, rows.labelled, strict=False)
+        ),
+        linked(corpus.candidates, record=_pair),
+        *(runs(corpus.offsets, column) for column in per_token),
+        *map(each, (rows.id, rows.source, rows.line, rows.text, rows.start_char)),
+        runs(corpus.offsets, tokens.start_char, tokens.end_char, record=_pair),
+        each(rows.conllu),
+    )
 
-    marks = [mentions.start, mentions.end, mentions.type, mentions.name]
-    links, link_bounds = [*local(corpus.relations), corpus.relations.type], bounds(corpus.relations)
-    pairs, pair_bounds = local(corpus.candidates), bounds(corpus.candidates)
-    for s in range(len(corpus)):
-        found = [Mention(*row) for row in records(marks, corpus.mention_offsets, s)]
-        linked = [Relation(*row) for row in records(links, link_bounds, s)]
-        yield Sentence(
-            forms=listed(tokens.form, corpus.offsets, s),
-            mentions=found if corpus.marked else None,
-            relations=linked if rows.labelled[s] else None,
-            candidates=list(records(pairs, pair_bounds, s)),
-            tags=listed(tokens.tag, corpus.offsets, s),
-            lemmas=listed(tokens.lemma, corpus.offsets, s),
-            heads=listed(tokens.head, corpus.offsets, s),
-            deprels=listed(tokens.deprel, corpus.offsets, s),
-            id=rows.id[s],
-            source=rows.source.at(s),
-            line=int(rows.line[s]),
-            text=None if rows.text is None else rows.text[s],
-            start_char=None if rows.start_char is None else int(rows.start_char[s]),
-            spans=list(records([tokens.start_char, tokens.end_char], corpus.offsets, s)) or None,
-            conllu=None if rows.conllu is None else rows.conllu[s],
-        )
+
+def _pair(first: int, second: int) -> tuple[int, int]:
+    return first, second

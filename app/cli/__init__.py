@@ -15,6 +15,10 @@ COMMANDS = {
     "try": "show what one pattern matches, or why it fails on a sentence",
     "score": "evaluate an edited pattern file against the original",
     "report": "compare finished runs",
+    "index": "build a full-text index of documents, or add to one",
+    "query": "fill an entity's slots from an index",
+    "mwe": "rank multiword expressions",
+    "correct": "suggest repairs of word order and prepositions in machine-translated text",
     "plugins": "list what is installed, with its settings",
 }
 

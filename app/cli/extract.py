@@ -1,3 +1,4 @@
+import logging
 from argparse import ArgumentParser, Namespace
 
 from relsift.cli.arguments import add_names, split_format, split_inputs
@@ -7,18 +8,28 @@ def define(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a model folder, or a pattern file")
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder, or -")
     add_names(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", help="JSON Lines (default: stdout)")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", default="-", help="JSON Lines (default: standard output)"
+    )
+    parser.add_argument("--facts-out", metavar="FILE", help="a TSV or CSV table, a row per fact")
+    parser.add_argument(
+        "--ray", metavar="ADDRESS", help="work on this Ray cluster, or on a private one: local"
+    )
 
 
 def main(arguments: Namespace) -> None:
-    from relsift.cli.terminal import output_stream
     from relsift.commands.extract import extract
-    from relsift.extractions import to_json_lines
 
     inputs, overrides = split_inputs(arguments.inputs)
     format, overrides = split_format(overrides)
-    with output_stream(arguments.output) as stream:
-        for found in extract(
-            arguments.model, *inputs, names=arguments.names, format=format, overrides=overrides
-        ):
-            stream.write(to_json_lines([found]))
+    found = extract(
+        arguments.model,
+        *inputs,
+        names=arguments.names,
+        output=arguments.output,
+        facts_out=arguments.facts_out,
+        format=format,
+        ray=arguments.ray,
+        overrides=overrides,
+    )
+    logging.getLogger("relsift").info("extractions: %s", f"{found.total:,}")

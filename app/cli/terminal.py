@@ -4,14 +4,12 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import BinaryIO
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from relsift.core.files import staged
 from relsift.frames import Frame
 
 
@@ -72,13 +70,3 @@ def progress() -> Iterator[Callable[[str], None]]:
             out.print(f"relsift: {stage}")
 
     yield announce
-
-
-@contextmanager
-def output_stream(path: str | None) -> Iterator[BinaryIO]:
-    """Standard output, or a file that appears only once it is whole."""
-    if path in (None, "-"):
-        yield sys.stdout.buffer
-        return
-    with staged(path) as draft, draft.open("wb") as stream:
-        yield stream

@@ -1,37 +1,118 @@
 """`relsift extract`: find facts in new text with a model."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
-from relsift.core.files import AnyPath
-from relsift.core.inputs import Batch, Inputs
+import msgspec
+
+from relsift.core import Source, UserError
+from relsift.core.extractions import Extraction, extractions_of, to_json_lines
+from relsift.core.files import AnyPath, keep_apart, output_stream
+from relsift.core.inputs import Batch, Input, Inputs, report_skipped
 from relsift.core.model import Model
 from relsift.core.threads import in_order
-from relsift.extractions import Extraction, extractions_of
+from relsift.frames import SHOWN, Frame, html_table
 from relsift.models import open_model
 
-log = logging.getLogger("relsift")
+
+class Extractions(list[Extraction]):
+    """`total` counts them, even where they went to a file and are not held here."""
+
+    total = 0
+
+    def to_pandas(self) -> Any:
+        return Frame(map(_flat, self)).to_pandas()
+
+    def _repr_html_(self) -> str:
+        shown = ("head", "relation", "tail", "score", "text")
+        rows = ({key: row[key] for key in shown} for row in map(_flat, self[:SHOWN]))
+        return html_table(rows, len(self))
 
 
 def extract(
     model: AnyPath | Model,
-    *inputs: AnyPath,
+    *inputs: Input,
+    text: str | None = None,
     names: AnyPath | None = None,
+    output: AnyPath | None = None,
+    facts_out: AnyPath | None = None,
     format: str | None = None,
+    ray: str | None = None,
     overrides: Sequence[str] = (),
-) -> Iterator[Extraction]:
-    """The relations that a model, or a bare pattern file, finds in the inputs."""
-    opened = model if isinstance(model, Model) else open_model(model, names, overrides)
-    source, skipped = Inputs(inputs, format), Counter[str]()
-    for found, left_out in in_order(partial(_extract, opened), source.batches()):
+) -> Extractions:
+    """The relations that a model finds, in the order of the input.
+
+    Args:
+        model: A model's or a run's folder, a bare pattern file, or a loaded model.
+        inputs: Files, folders, `-` for standard input, or corpora.
+        text: Plain text to read as well.
+        names: A table of further entity names.
+        output: Stream JSON Lines here (`-` for standard output), and hold none in memory.
+        facts_out: Write a TSV or CSV table with a row per fact.
+        format: A reader's name. By default, each file's content decides.
+        ray: Spread the work over the Ray cluster at this address, or `"local"`.
+        overrides: For a bare pattern file, settings such as `"entities=spacy"`.
+    """
+    items = [*inputs, *([] if text is None else [Source("text.txt", text.encode())])]
+    if not items:
+        raise UserError("there is no input", "Name a file or a folder, or - for standard input.")
+    keep_apart([model, names, *inputs], [output, facts_out])
+    loaded = open_model(model, names, overrides)
+    source, found = Inputs(items, format), Extractions()
+    facts = None
+    if facts_out:
+        from relsift.fact_table import FactTable
+
+        facts = FactTable(loaded)
+
+    with nullcontext() if output is None else output_stream(output) as stream:
+        for lines, extractions in _batches(
+            loaded, source, ray, stream is not None, facts is not None
+        ):
+            found.total += len(extractions) or lines.count(b"\n")
+            if stream is None:
+                found += extractions
+            else:
+                stream.write(lines)
+            if facts is not None:
+                facts.add(extractions)
+        if facts is not None and facts_out:
+            facts.write(facts_out)
+    return found
+
+
+def _batches(
+    model: Model, source: Inputs, ray: str | None, encode: bool, keep: bool
+) -> Iterator[tuple[bytes, list[Extraction]]]:
+    work, skipped = partial(_extract, model, encode, keep or not encode), Counter[str]()
+    if ray:
+        from relsift.cluster import in_order_on_ray
+    batches = source.batches()
+    for lines, extractions, left_out in (
+        in_order_on_ray(work, batches, ray) if ray else in_order(work, batches)
+    ):
         skipped += left_out
-        yield from found
-    for reason, count in (skipped + source.skipped).items():
-        log.warning("%s: %s", reason, f"{count:,}")
+        yield lines, extractions
+    report_skipped(skipped + source.skipped)
 
 
-def _extract(model: Model, batch: Batch) -> tuple[list[Extraction], Counter[str]]:
+def _extract(
+    model: Model, encode: bool, keep: bool, batch: Batch
+) -> tuple[bytes, list[Extraction], Counter[str]]:
     findings = model.extract(batch())
-    return extractions_of(findings), findings.corpus.skipped
+    extractions = extractions_of(findings)
+    lines = to_json_lines(extractions) if encode else b""
+    return lines, extractions if keep else [], findings.corpus.skipped
+
+
+def _flat(extraction: Extraction) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for key, value in msgspec.to_builtins(extraction).items():
+        if isinstance(value, dict):
+            row |= {key if name == "text" else f"{key}_{name}": x for name, x in value.items()}
+        else:
+            row[key] = value
+    return row

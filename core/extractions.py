@@ -5,8 +5,8 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 
-from relsift.core import Corpus
 from relsift.core.columns import Ints
+from relsift.core.corpus import Corpus
 from relsift.core.firing import rows_of
 from relsift.core.model import Findings
 

@@ -1,0 +1,106 @@
+"""Work on a Ray cluster, or on a private Ray of this machine."""
+
+import hashlib
+import importlib.util
+import logging
+import os
+import pickle
+import site
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+from unittest.mock import patch
+
+from relsift.core import UserError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+LOCAL = "local"
+RETRIES = 5
+
+_unpacked: dict[bytes, Callable[[Any], Any]] = {}  # In a worker: the job that it last ran.
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Any]:
+    """The `ray` module, joined to the cluster at `address` unless the caller has joined one."""
+    if not importlib.util.find_spec("ray"):
+        raise UserError("Ray is not installed", 'In the checkout, run: pip install ".[ray]"')
+    quiet = {"log_to_driver": False, "logging_level": logging.ERROR}
+    with patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"), tempfile.TemporaryDirectory() as home:
+        import ray
+
+        if ray.is_initialized():
+            yield ray
+            return
+        try:
+            if address == LOCAL:
+                _start_private(ray, Path(home), quiet)
+            else:
+                ray.init(address, **quiet)
+        except (ConnectionError, ValueError) as error:
+            problem = f"no Ray cluster answers at {address}: {error}"
+            raise UserError(problem, f"Start one, or give the address '{LOCAL}'.") from None
+        try:
+            yield ray
+        finally:
+            ray.shutdown()
+
+
+def in_order_on_ray(
+    work: Callable[[Item], Result], items: Iterable[Item], address: str
+) -> Iterator[Result]:
+    """Like `map`. Ray repeats a task whose worker dies, and each result is yielded once."""
+    with connected(address) as ray:
+        # Sent as bytes: arrays that Ray shares are read-only, and kernels would compile again.
+        packed = ray.cloudpickle.dumps(work)
+        job = hashlib.sha256(packed).digest(), ray.put(packed)
+        task = ray.remote(max_retries=RETRIES)(_run)
+        window = 2 * int(ray.cluster_resources().get("CPU", 1))
+        pending: deque[Any] = deque()
+
+        def collect() -> Any:
+            try:
+                outcome = ray.get(pending.popleft())
+            except ray.exceptions.WorkerCrashedError:
+                problem = f"a Ray worker died {RETRIES + 1} times on the same input"
+                raise UserError(problem, "Give the workers more memory.") from None
+            if isinstance(outcome, UserError):
+                raise outcome
+            return outcome
+
+        for item in items:
+            pending.append(task.remote(*job, ray.cloudpickle.dumps(item)))
+            if len(pending) > window:
+                yield collect()
+        while pending:
+            yield collect()
+
+
+def _run(key: bytes, work: bytes, item: bytes) -> Any:
+    if key not in _unpacked:
+        _unpacked.clear()
+        _unpacked[key] = pickle.loads(work)
+    try:
+        return _unpacked[key](pickle.loads(item))
+    except UserError as error:
+        return error  # Raised, it would reach the user inside a traceback.
+
+
+def _start_private(ray: Any, home: Path, options: dict[str, Any]) -> None:
+    """A Ray that listens on loopback alone, and asks nothing of any other host."""
+    # Even with usage reporting off, Ray asks cloud metadata services where it is running, unless
+    # it finds this file in its home folder. The workers get the real home back.
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    workers = {"env_vars": {"HOME": str(Path.home())}}
+    daemons = {"HOME": str(home), "PYTHONUSERBASE": site.getuserbase()}
+    constants = ray._private.ray_constants
+    with (
+        patch.dict(os.environ, daemons | {constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}),
+        patch.object(constants, "ENABLE_RAY_CLUSTER", False),
+    ):
+        ray.init(LOCAL, include_dashboard=False, runtime_env=workers, **options)
