@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from relsift.core import Plugin, hookimpl
-from relsift.plugins.parsers.settings import DmvSettings
+from relsift.plugins.parsers.settings import DmvSettings, DmvUdSettings, DopSettings, NcmiSettings
 
 
 @hookimpl
@@ -19,4 +19,22 @@ def relsift_parsers() -> Iterator[Plugin]:
         f"{__name__}.dmv.parser:Dmv",
         DmvSettings,
         "Klein and Manning's dependency model with valence, trained by EM on tags",
+    )
+    yield Plugin(
+        "dmv_ud",
+        f"{__name__}.dmv.parser:Dmv",
+        DmvUdSettings,
+        "The same model, with priors that follow Universal Dependencies",
+    )
+    yield Plugin(
+        "ncmi_mst",
+        f"{__name__}.ncmi.parser:NcmiMst",
+        NcmiSettings,
+        "Arcs learned from the spanning trees of the tags' mutual information",
+    )
+    yield Plugin(
+        "subtree_dop",
+        f"{__name__}.dop.parser:SubtreeDop",
+        DopSettings,
+        "Fragments learned from those trees, which rerank ncmi_mst's best parses",
     )

@@ -18,7 +18,7 @@ FORBIDDEN = -1e9  # stands for -inf, from which nothing could be subtracted
 
 @kernel
 def best_arborescences(scores: Floats) -> Ints:
-    """From scores [sentences, head, dependent], with the root as word 0, to heads [sentences, n]."""
+    """From scores [sentences, head, dependent], with the root at 0, to heads [sentences, n]."""
     sentences, size, _ = scores.shape
     heads = np.empty((sentences, size - 1), np.int32)
     # Nodes are the words, from 1, and then the cycles, in the order of their contraction.

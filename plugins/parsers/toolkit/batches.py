@@ -46,14 +46,19 @@ def decode_batches(lengths: Ints, decode: Callable[[Ints], Ints], kbest: int = 1
     return Trees(head, runners_up=runners_up if kbest > 1 else None)
 
 
-def short_sentences(corpus: Corpus, max_length: int, max_sentences: int, seed: int) -> Corpus:
-    """A seeded sample of the short sentences, from which grammars are best induced."""
+def sample(corpus: Corpus, most: int, seed: int, among: Ints | None = None) -> Corpus:
+    """At most so many sentences, drawn from the corpus or from `among` its rows."""
+    rows = np.arange(len(corpus)) if among is None else among
+    return corpus.take(np.random.default_rng(seed).permutation(rows)[:most])
+
+
+def short_sentences(corpus: Corpus, max_length: int) -> Ints:
+    """The rows of the sentences from which grammars are best induced, 50 at least."""
     lengths = corpus.sentences.length
     bound = int(np.sort(lengths)[:ENOUGH_SENTENCES].max(initial=max_length))
     if bound > max_length:
         logging.getLogger("relsift").warning(
-            f"Only {(lengths <= max_length).sum()} sentences have at most {max_length} tokens, "
-            f"so the parser trains on those of up to {bound}."
+            f"only {(lengths <= max_length).sum()} sentences have at most {max_length} tokens, "
+            f"so the parser trains on those of up to {bound}"
         )
-    rows = np.flatnonzero(lengths <= bound)
-    return corpus.take(np.random.default_rng(seed).permutation(rows)[:max_sentences])
+    return np.flatnonzero(lengths <= bound)

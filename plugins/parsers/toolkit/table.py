@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +20,7 @@ def column_of(offset: Ints, reach: int) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class ArcTable:
-    """Scores in nats. A tree's score is their sum, and tables can be added.
+    """Scores in nats. A tree's score is their sum, and tables can be added and scaled.
 
     Attributes:
         root: [symbol], for the root word.
@@ -53,14 +53,22 @@ class ArcTable:
     def parts(self) -> tuple[Floats, Floats, Floats, Floats]:
         return self.root, self.arc, self.first, self.skip
 
+    def with_reach(self, reach: int) -> ArcTable:
+        """The same scores in more columns."""
+        offsets = np.r_[-reach:0, 1 : reach + 1]
+        return replace(self, arc=self.arc[..., column_of(offsets, self.reach)])
+
+    def take(self, symbols: Ints) -> ArcTable:
+        """A table whose symbol i scores as `symbols[i]` does here."""
+        arc = self.arc[symbols[:, None], symbols]
+        return ArcTable(self.root[symbols], arc, self.first[:, symbols], self.skip[symbols])
+
     def __add__(self, other: ArcTable) -> ArcTable:
         reach = max(self.reach, other.reach)
-        offsets = np.r_[-reach:0, 1 : reach + 1]
-        arc = self.arc[..., column_of(offsets, self.reach)]
-        arc = arc + other.arc[..., column_of(offsets, other.reach)]
-        return ArcTable(
-            self.root + other.root, arc, self.first + other.first, self.skip + other.skip
-        )
+        return ArcTable(*map(np.add, self.with_reach(reach).parts, other.with_reach(reach).parts))
+
+    def __mul__(self, weight: float) -> ArcTable:
+        return ArcTable(*(part * weight for part in self.parts))
 
     def scores(self, symbols: Ints) -> Floats:
         """From symbols [n, sentences] to the decoders' [sentences, n + 1, n + 1], less `first`."""

@@ -1,0 +1,1 @@
+"""Parsing by association at a distance (Gorla, Goyal and Sangal 2007)."""
