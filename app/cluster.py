@@ -5,6 +5,7 @@ import importlib.util
 import logging
 import os
 import pickle
+import secrets
 import site
 import tempfile
 from collections import deque
@@ -31,7 +32,10 @@ def connected(address: str) -> Iterator[Any]:
     if not importlib.util.find_spec("ray"):
         raise UserError("Ray is not installed", 'In the checkout, run: pip install ".[ray]"')
     quiet = {"log_to_driver": False, "logging_level": logging.ERROR}
-    with patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"), tempfile.TemporaryDirectory() as home:
+    environment = {"RAY_USAGE_STATS_ENABLED": "0"}
+    if address == LOCAL:
+        environment["RAY_AUTH_TOKEN"] = secrets.token_hex()
+    with patch.dict(os.environ, environment), tempfile.TemporaryDirectory() as home:
         import ray
 
         if ray.is_initialized():

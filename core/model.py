@@ -43,6 +43,10 @@ class Model:
     entity_types: tuple[str, ...] = ()  # those seen in training
     place_of: Callable[[int], tuple[Any, int]] | None = None  # a rule's file and line
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process compiles the patterns for itself."""
+        return Model, (self.stages, self.pattern, self.scorer, self.weights, self.entity_types)
+
     @property
     def choices(self) -> list[Choice]:
         return [*(stage.choice for stage in self.stages.values()), self.pattern, self.scorer]

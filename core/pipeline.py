@@ -156,7 +156,7 @@ class Run:
             groups.append("tagger")
         if "trees" in needs:
             groups.append("parser")
-        return {group: self.stages[group] for group in groups}
+        return {group: self.stages[group].uncached() for group in groups}
 
     def inputs(self, split: str, needs: Needs) -> tuple[Corpus, Trees | None]:
         corpus = self.tagged(split) if "tags" in needs else self.splits[split]

@@ -29,6 +29,7 @@ class Stage:
     training: Callable[[], Corpus] | None = None  # None: it is loaded, or needs no fitting
     seed: int = 0
     cache: Cache = field(default_factory=Cache)
+    origin: Stage | None = None  # whose plugin this one shares
 
     @classmethod
     def load(cls, choice: Choice, folder: Path) -> Stage:
@@ -37,6 +38,14 @@ class Stage:
             stage.plugin.load(folder)
         return stage
 
+    def uncached(self) -> Stage:
+        """The same plugin for other corpora, whose batches should not fill the cache."""
+        return Stage(self.choice, origin=self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process gets the fitted plugin, and not what it was fitted on."""
+        return {"choice": self.choice, "plugin": self.fitted, "cache": Cache()}
+
     def save(self, folder: Path) -> None:
         folder.mkdir()
         with self.choice.blamed():
@@ -44,7 +53,7 @@ class Stage:
 
     @cached_property
     def plugin(self) -> Any:
-        return self.choice.create()
+        return self.origin.fitted if self.origin else self.choice.create()
 
     @property
     def needs(self) -> Needs:
