@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from relsift.core.columns import Bools, Ints, offsets_of, ranges, strings
 from relsift.core.tables import Sentences, Tokens
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = COLUMNS = range(10)
-WORD_LINE = r"^[0-9]+\t"  # not a comment, a range (1-2) or an empty node (1.1)
 FORESTS = "sentences with several roots (the others were attached to the first)"
 PARTLY_PARSED = "sentences whose trees were set aside, because others have none"
 
@@ -46,6 +45,25 @@ def join_forests(head: Ints, lengths: Ints) -> Ints:
     return joined
 
 
+class _Rows(NamedTuple):
+    """The lines of a block that are neither blank nor comments."""
+
+    cells: Any  # a PyArrow list of strings for each
+    file: str
+    line: Ints
+
+    def column(self, index: int) -> Symbols:
+        from relsift.core.arrow import from_ints
+
+        every = np.arange(len(self.line)) * len(COLUMNS) + index
+        return Symbols.from_arrow(self.cells.flatten().take(from_ints(every)))
+
+    def refuse(self, wrong: Bools, problem: Callable[[Any], str], remedy: str) -> None:
+        if wrong.any():
+            row = wrong.argmax()
+            raise UserError(problem(row), remedy, self.file, int(self.line[row]))
+
+
 def _whole_sentences(source: Source) -> Iterator[tuple[int, bytes]]:
     line, rest = 1, b""
     for _, block in source.blocks():
@@ -62,76 +80,39 @@ def _read_block(text: str, file: str, first_line: int) -> Corpus:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    lines = pc.split_pattern(pa.array([text]), "\n").flatten()
-    lines = pc.utf8_ltrim(
-        pc.ascii_rtrim_whitespace(lines), "\ufeff"
-    )  # Joined files keep their BOMs.
-    filled = np.flatnonzero(np.asarray(pc.binary_length(lines)))
-    lines, number = lines.take(filled), filled + first_line
+    from relsift.core.arrow import from_ints, from_strings, to_ints
+
+    lines = pc.split_pattern(from_strings([text]), "\n").flatten()
+    # Files that were joined end to end keep their byte order marks.
+    lines = pc.utf8_ltrim(pc.ascii_rtrim_whitespace(lines), "\ufeff")
+    filled = np.flatnonzero(to_ints(pc.binary_length(lines)))
+    lines, number = lines.take(from_ints(filled)), filled + first_line
     opens = np.diff(filled, prepend=-2) > 1
-    nodes = np.flatnonzero(~np.asarray(pc.starts_with(lines, "#")))
-    cells = pc.split_pattern(lines.take(nodes), "\t")
-
-    def refuse(wrong: Bools, problem: Callable[[Any], str], remedy: str) -> None:
-        if wrong.any():
-            row = wrong.argmax()
-            raise UserError(problem(row), remedy, file, int(number[nodes[row]]))
-
-    width = np.asarray(pc.list_value_length(cells))
-    refuse(
+    nodes = np.flatnonzero(to_ints(pc.starts_with(lines, "#").cast("int8")) == 0)
+    rows = _Rows(pc.split_pattern(lines.take(from_ints(nodes)), "\t"), file, number[nodes])
+    width = to_ints(pc.list_value_length(rows.cells))
+    rows.refuse(
         width != len(COLUMNS),
         lambda row: f"expected 10 columns, found {width[row]}",
         "Separate the columns with tabs, and write _ in an empty one.",
     )
 
-    def column(index: int) -> Symbols:
-        return Symbols.from_arrow(pc.list_element(cells, index))
-
-    ids = column(ID)
-    position = _numbers(ids)
-    extra = np.array([bool(re.fullmatch(r"\d+[-.]\d+", name)) for name in ids.names], bool)[ids.ids]
-    ids, position, nodes, cells = ids[~extra], position[~extra], nodes[~extra], cells.filter(~extra)
-    paragraph = np.cumsum(opens) - 1
-    kept, lengths = np.unique(
-        paragraph[nodes], return_counts=True
-    )  # Comments alone are no sentence.
-    expected = ranges(np.ones_like(lengths), lengths)
-    refuse(
-        position != expected,
+    ids = rows.column(ID)
+    words = np.flatnonzero(~np.array([*map(_is_range_or_empty_node, ids.names)], bool)[ids.ids])
+    rows = _Rows(rows.cells.take(from_ints(words)), file, rows.line[words])
+    # A paragraph of comments alone is no sentence.
+    kept, lengths = np.unique(np.cumsum(opens)[nodes[words]] - 1, return_counts=True)
+    ids, expected = ids[words], ranges(np.ones_like(lengths), lengths)
+    rows.refuse(
+        _numbers(ids) != expected,
         lambda row: f"expected word {expected[row]}, found the ID '{ids.at(row)}'",
         "Number each sentence's words from 1, and leave a blank line between sentences.",
     )
 
-    def words_with(values: Symbols) -> Ints:
-        """[sentences]: how many words have something else than `_`."""
-        return np.diff(offsets_of(values.encode(["_"]) < 0)[offsets_of(lengths)])
-
-    form, lemma, tag, heads, deprel = map(column, (FORM, LEMMA, UPOS, HEAD, DEPREL))
-    refuse(form.encode([""]) == 0, lambda _: "the word is empty", "Fill in the second column.")
-    tag = tag if words_with(tag).any() else column(XPOS)
-    head, parsed = _numbers(heads), words_with(heads) > 0
-    refuse(
-        (head < 0) & np.repeat(parsed, lengths),
-        lambda row: f"the head '{heads.at(row)}' is not a word's number",
-        "Give a head to every word of a sentence, or _ to all of them.",
-    )
-    joined = join_forests(head, lengths)
-    tokens = Tokens(
-        form,
-        tag,
-        _or_else(lemma, form) if words_with(lemma).any() else None,
-        joined if parsed.all() else None,
-        deprel if parsed.all() and words_with(deprel).any() else None,
-    )
-    skipped = {
-        FORESTS: len(np.unique(paragraph[nodes[joined != head]])),
-        PARTLY_PARSED: 0 if parsed.all() else int(parsed.sum()),
-    }
-
     starts = np.flatnonzero(opens)
-    paragraphs = pa.ListArray.from_arrays(np.append(starts, len(lines)), lines)
-    written = strings(pc.binary_join(paragraphs, "\n").take(kept).to_pylist())
-    line = number[starts[kept]]
+    paragraphs = pa.LargeListArray.from_arrays(from_ints(np.append(starts, len(lines))), lines)
+    joined = pc.binary_join(paragraphs, from_strings(["\n"])[0]).take(from_ints(kept))
+    written, line = strings(joined.to_pylist()), number[starts[kept]]
     sentences = Sentences(
         id=strings(map(_sentence_id, written, line.tolist())),
         length=lengths,
@@ -140,15 +121,40 @@ def _read_block(text: str, file: str, first_line: int) -> Corpus:
         labelled=np.zeros(len(kept), bool),
         conllu=written,
     )
-    corpus = Corpus(sentences, tokens, skipped=+Counter(skipped))
-    return _checked(corpus, tagged=words_with(tag) > 0)
+    return _with_words(Corpus(sentences), rows)
 
 
-def _checked(corpus: Corpus, tagged: Bools) -> Corpus:
+def _with_words(corpus: Corpus, rows: _Rows) -> Corpus:
+    lengths, offsets = corpus.sentences.length, corpus.offsets
+
+    def in_sentence(words: Bools) -> Bools:
+        return np.diff(np.searchsorted(np.flatnonzero(words), offsets)) > 0
+
+    form, lemma, tag, heads, deprel = map(rows.column, (FORM, LEMMA, UPOS, HEAD, DEPREL))
+    rows.refuse(form.encode([""]) == 0, lambda _: "the word is empty", "Fill in the second column.")
+    tag = tag if _given(tag).any() else rows.column(XPOS)
+    head, parsed = _numbers(heads), in_sentence(_given(heads))
+    rows.refuse(
+        (head < 0) & np.repeat(parsed, lengths),
+        lambda row: f"the head '{heads.at(row)}' is not a word's number",
+        "Give a head to every word of a sentence, or _ to all of them.",
+    )
+    joined = join_forests(head, lengths)
+    tokens = Tokens(
+        form,
+        tag,
+        _or_else(lemma, form) if _given(lemma).any() else None,
+        joined if parsed.all() else None,
+        deprel if parsed.all() and _given(deprel).any() else None,
+    )
+    skipped = {
+        FORESTS: int(in_sentence(joined != head).sum()),
+        PARTLY_PARSED: 0 if parsed.all() else int(parsed.sum()),
+    }
     none = corpus.candidates.head
     return assemble(
-        corpus,
-        tag_counts=np.where(tagged, corpus.sentences.length, -1),
+        Corpus(corpus.sentences, tokens, skipped=+Counter(skipped)),
+        tag_counts=np.where(in_sentence(_given(tag)), lengths, -1),
         mentions=corpus.mentions,
         relations=corpus.relations,
         relation_sentence=none,
@@ -156,6 +162,14 @@ def _checked(corpus: Corpus, tagged: Bools) -> Corpus:
         judged_sentence=none,
         partial=np.zeros(len(corpus), bool),
     )
+
+
+def _is_range_or_empty_node(name: str) -> bool:
+    return bool(re.fullmatch(r"[0-9]+[-.][0-9]+", name))
+
+
+def _given(cells: Symbols) -> Bools:
+    return cells.encode(["_", ""]) < 0
 
 
 def _numbers(cells: Symbols) -> Ints:
@@ -166,7 +180,7 @@ def _numbers(cells: Symbols) -> Ints:
 
 def _or_else(values: Symbols, others: Symbols) -> Symbols:
     both, rows = Symbols.concat([values, others]), np.arange(len(values))
-    return both[np.where(values.encode(["_"]) == 0, rows + len(values), rows)]
+    return both[np.where(_given(values), rows, rows + len(values))]
 
 
 def _sentence_id(lines: str, line: int) -> str:

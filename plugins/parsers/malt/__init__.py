@@ -1,9 +1,28 @@
 """Nivre's supervised parser, its tagger, and a driver for the original MaltParser."""
 
 from relsift.core import Plugin, hookimpl
+from relsift.plugins.parsers.malt.settings import MaltJarSettings, MaltSettings
 
 
 @hookimpl
 def relsift_annotators() -> list[Plugin]:
     summary = "Universal tags from the shipped English model"
     return [Plugin("english", f"{__name__}.english:EnglishTagger", None, summary, group="tagger")]
+
+
+@hookimpl
+def relsift_parsers() -> list[Plugin]:
+    return [
+        Plugin(
+            "malt",
+            f"{__name__}.parser:Malt",
+            MaltSettings,
+            "Nivre's arc-eager parser: trained on a treebank, or the shipped English one",
+        ),
+        Plugin(
+            "malt_jar",
+            f"{__name__}.jar:MaltJar",
+            MaltJarSettings,
+            "Your own MaltParser jar and .mco model",
+        ),
+    ]

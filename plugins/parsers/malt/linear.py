@@ -82,6 +82,13 @@ class Learner(NamedTuple):
         return rounded
 
 
+def limited(classes: list[str], kind: str) -> list[str]:
+    if len(classes) > MAX_CLASSES:
+        problem = f"the treebank has {len(classes):,} different {kind}, over {MAX_CLASSES:,}"
+        raise UserError(problem, f"Check its columns, or merge some {kind}.")
+    return classes
+
+
 @inlined
 def mix(key: np.uint64 | int, value: np.uint64 | int) -> np.uint64:
     """The hash of a key that is followed by a value."""
@@ -135,3 +142,13 @@ def learn(
                 change = (-rate if side else rate) / np.sqrt(history[at, 0])
                 weights[at] += change
                 history[at, 1] += change * step
+
+
+@inlined
+def drop_out(places: Hashes, step: int, share: float) -> Hashes:
+    """The features without a share of them, chosen anew at each step. Overwrites `places`."""
+    kept, threshold = 0, np.uint64(1024 * share)
+    for feature in range(len(places)):
+        places[kept] = places[feature]
+        kept += mix(step, feature) % np.uint64(1024) >= threshold
+    return places[:kept]

@@ -8,8 +8,8 @@ from relsift.plugins.parsers.malt.linear import Hashes, mix
 
 WORD, SHAPE, SUFFIX, CASED_WORD, LENGTH = 0, 1, 2, 3, 4
 _SUFFIXES, _PREFIXES = 5, 4  # the longest of each
-_AFFIXES = 5
-TRAITS = _AFFIXES + _SUFFIXES + _PREFIXES
+AFFIXES = 5  # the first column of those
+TRAITS = AFFIXES + _SUFFIXES + _PREFIXES
 
 # The Penn Treebank's escapes and typographers' marks, as web treebanks spell them.
 _PLAIN = {
@@ -65,14 +65,14 @@ def _hash_traits(letters: Ints, bounds: Ints, kinds: Ints, kind_bounds: Ints, ou
                 forward = mix(forward, 48 if 48 <= first <= 57 else first)  # Digits are alike.
                 backward = mix(backward, 48 if 48 <= last <= 57 else last)
             if i < _SUFFIXES:
-                out[word, _AFFIXES + i] = backward
+                out[word, AFFIXES + i] = backward
             if i < _PREFIXES:
-                out[word, _AFFIXES + _SUFFIXES + i] = forward
+                out[word, AFFIXES + _SUFFIXES + i] = forward
         for i in range(kind_bounds[word], kind_bounds[word + 1]):
             if i == kind_bounds[word] or kinds[i] != kinds[i - 1]:
                 shape = mix(shape, kinds[i])
         out[word, WORD] = forward
         out[word, SHAPE] = shape
-        out[word, SUFFIX] = mix(shape, out[word, _AFFIXES + 1])
+        out[word, SUFFIX] = mix(shape, out[word, AFFIXES + 1])
         out[word, CASED_WORD] = mix(shape, forward)
         out[word, LENGTH] = mix(shape, min(length, 8))

@@ -10,31 +10,34 @@ from relsift.core import Corpus, Symbols
 from relsift.core.columns import Floats, Ints
 from relsift.plugins.compiled import in_threads, inlined, kernel
 from relsift.plugins.parsers.malt.linear import (
+    MAX_CLASSES,
     Classifier,
     Hashes,
     Learner,
     best,
+    drop_out,
     learn,
+    limited,
     mix,
     place,
     score,
 )
-from relsift.plugins.parsers.malt.spelling import SHAPE, WORD, traits
+from relsift.plugins.parsers.malt.spelling import SHAPE, WORD
 
 PLACES = 1 << 21
 EPOCHS = 10
 RATE = 0.1
 DROPOUT = 0.2  # of the features in training, so that no word's tag rests on its identity alone
-_NEIGHBOUR_TRAITS = 8  # A neighbour shows only its first traits.
+_OWN_TRAITS = 6  # The last traits of a word count only for its own tag.
 _JOINT = 8
 
 
 class Tagger(Classifier):
     @classmethod
-    def train(cls, corpus: Corpus, seed: int) -> "Tagger":
+    def train(cls, corpus: Corpus, spelled: Hashes, seed: int) -> "Tagger":
         gold, form = corpus.tags, corpus.tokens.form
-        tags = sorted(np.array(gold.names, object)[gold.counts() > 0])
-        spelled, answers = traits(form.names), gold.encode(tags)
+        tags = limited(sorted(np.array(gold.names, object)[gold.counts() > 0]), "tags")
+        answers = gold.encode(tags)
         random, learner, step = np.random.default_rng(seed), Learner.of(PLACES), 0
         for _ in range(EPOCHS):
             order = random.permutation(len(corpus))
@@ -43,9 +46,8 @@ class Tagger(Classifier):
             )
         return cls(tags, learner.averaged(step))
 
-    def tag(self, corpus: Corpus) -> Symbols:
+    def tag(self, corpus: Corpus, spelled: Hashes) -> Symbols:
         form, offsets = corpus.tokens.form, corpus.offsets
-        spelled = traits(form.names)
         sums = np.zeros((len(spelled), 3, len(self.classes)), np.int16)
         in_threads(lambda a, b: _sum_words(spelled[a:b], self.weights, sums[a:b]), len(spelled))
         keys = np.ascontiguousarray(spelled[:, : SHAPE + 1])
@@ -88,7 +90,7 @@ def _sum_words(spelled: Hashes, weights: Ints, sums: Ints) -> None:
     """sums: [words, roles, tags]."""
     for word in range(len(spelled)):
         for role in range(3):
-            for trait in range(spelled.shape[1] if role == 1 else _NEIGHBOUR_TRAITS):
+            for trait in range(spelled.shape[1] - _OWN_TRAITS * (role != 1)):
                 start = _word_feature(spelled, word, role, trait, len(weights))
                 for tag in range(sums.shape[2]):
                     sums[word, role, tag] += weights[start + np.uint64(tag)]
@@ -110,9 +112,9 @@ def _tag(words: Ints, offsets: Ints, keys: Hashes, sums: Ints, weights: Ints, fo
                 total += weights[a + tag] + weights[b + tag] + weights[c + tag] + weights[d + tag]
                 total += weights[e + tag] + weights[f + tag] + weights[g + tag] + weights[h + tag]
                 top = max(
-                    top, np.int32(total * 1024 + np.int64(tag))
+                    top, np.int32(total * MAX_CLASSES + np.int64(tag))
                 )  # An argmax without branches.
-            second_last, last = last, top & 1023
+            second_last, last = last, top % MAX_CLASSES
             found[token] = last
 
 
@@ -140,7 +142,7 @@ def _train(
     step: int,
 ) -> int:
     """One pass, in which the tags before a word are the tagger's own guesses."""
-    places = np.empty(spelled.shape[1] + 2 * _NEIGHBOUR_TRAITS + _JOINT, np.uint64)
+    places = np.empty(3 * spelled.shape[1] - 2 * _OWN_TRAITS + _JOINT, np.uint64)
     scores, rivals = np.empty(tags, np.float32), np.ones(tags, np.bool_)
     for sentence in order:
         start, stop = offsets[sentence], offsets[sentence + 1]
@@ -152,16 +154,12 @@ def _train(
                 places[count] = joint
                 count += 1
             for role in range(3):
-                for trait in range(spelled.shape[1] if role == 1 else _NEIGHBOUR_TRAITS):
+                for trait in range(spelled.shape[1] - _OWN_TRAITS * (role != 1)):
                     places[count] = _word_feature(
                         spelled, window[role + 1], role, trait, len(weights)
                     )
                     count += 1
-            kept = 0
-            for i in range(count):
-                places[kept] = places[i]
-                kept += mix(step, i) % np.uint64(1024) >= 1024 * DROPOUT
-            shown = places[:kept]
+            shown = drop_out(places, step, DROPOUT)
             score(weights, shown, scores)
             right = answers[token]
             rivals[right] = False

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from relsift.core import Annotator, Corpus
+from relsift.plugins.parsers.malt.spelling import traits
 from relsift.plugins.parsers.malt.tagger import Tagger
 
 FOLDER = Path(__file__).parent
@@ -15,7 +16,8 @@ class EnglishTagger(Annotator):
     needs = frozenset({"tokens"})
 
     def annotate(self, corpus: Corpus) -> Corpus:
-        return corpus.with_tags(_tagger().tag(corpus), "universal")
+        tags = _tagger().tag(corpus, traits(corpus.tokens.form.names))
+        return corpus.with_tags(tags, "universal")
 
 
 @cache

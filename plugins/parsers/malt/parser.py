@@ -1,0 +1,111 @@
+"""`parser=malt`: where its model comes from, and which tags it is shown."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from relsift.core import Corpus, Needs, Parser, Symbols, Trees, UserError, installed
+from relsift.core.corpus import MAX_TOKENS
+from relsift.core.inputs import Inputs, report_skipped
+from relsift.core.stages import Stage
+from relsift.core.tables import Tokens
+from relsift.plugins.annotators.taggers import is_english
+from relsift.plugins.parsers.malt import english
+from relsift.plugins.parsers.malt.adpositions import styled
+from relsift.plugins.parsers.malt.model import Model
+from relsift.plugins.parsers.malt.settings import MaltSettings
+
+_GIVE_TREEBANK = "Give a CoNLL-U treebank with parser.treebank=PATH."
+
+
+class Malt(Parser):
+    needs: Needs = frozenset({"tokens"})
+    supervised = True
+
+    def __init__(self, settings: MaltSettings) -> None:
+        self.settings = settings
+        self._trained: Model | None = None
+
+    def fit(self, corpus: Corpus, seed: int) -> None:
+        settings = self.settings
+        if settings.treebank:
+            corpus = _read_treebank(settings.treebank)
+        if "trees" not in corpus.has:
+            if settings.unlabelled:
+                raise UserError("parser.unlabelled needs trees to learn from too", _GIVE_TREEBANK)
+            if not is_english(settings.language):
+                problem = f"the shipped model of parser=malt is English, not '{settings.language}'"
+                raise UserError(
+                    problem, _GIVE_TREEBANK + " Or choose parser=dmv, which needs none."
+                )
+            return
+        if "tags" not in corpus.has:
+            corpus = corpus.with_tags(Symbols.repeat("X", len(corpus.tokens)), "other")
+        if settings.unlabelled:
+            from relsift.plugins.parsers.malt.unlabelled import train_with_text
+
+            text = _read_text(settings.unlabelled, settings.language, seed)
+            self._trained = train_with_text(corpus, text, settings.grammars, seed)
+        else:
+            self._trained = Model.train(corpus, seed)
+
+    def annotate(self, corpus: Corpus) -> Corpus:
+        """The corpus with the tags by which it is parsed."""
+        encoder = self._model.encoder
+        usable = not self.settings.retag and encoder.knows_tags(corpus)
+        return corpus if usable else encoder.tag(corpus)
+
+    def parse(self, corpus: Corpus) -> Trees:
+        corpus = self.annotate(corpus)
+        return styled(corpus, self._model.parse(corpus), self.settings.adpositions)
+
+    def save(self, folder: Path) -> None:
+        if self._trained:
+            self._trained.save(folder)
+        else:
+            (folder / "shipped.json").write_text(json.dumps({"model": "english"}))
+
+    def load(self, folder: Path) -> None:
+        self._trained = None if (folder / "shipped.json").exists() else Model.load(folder)
+
+    @property
+    def _model(self) -> Model:
+        return self._trained or _english()
+
+
+@cache
+def _english() -> Model:
+    return Model.load(english.FOLDER)
+
+
+def _read_treebank(path: Path) -> Corpus:
+    treebank = _read(path)
+    if "trees" not in treebank.has:
+        raise UserError("this has no trees, or not for every sentence", _GIVE_TREEBANK, path)
+    if (too_long := treebank.sentences.length > MAX_TOKENS).any():
+        problem = f"this sentence has more than {MAX_TOKENS} words"
+        raise treebank.error(too_long.argmax(), problem, "Split it, or leave it out.")
+    return treebank
+
+
+def _read_text(path: Path, language: str, seed: int) -> Corpus:
+    """Only the words, whatever else the files hold."""
+    from relsift.plugins.parsers.malt.unlabelled import LEAST_WORDS, LONGEST
+
+    raw = _read(path)
+    tokenizer = installed().choose("tokenizer", {"name": "punkt"}, {"language": language})
+    text = Stage(tokenizer, lambda: raw, seed).annotate(raw)
+    lengths = text.sentences.length
+    if (count := lengths[lengths <= LONGEST].sum()) < LEAST_WORDS:
+        problem = f"too little text: {count:,} words in sentences of at most {LONGEST}"
+        remedy = (
+            f"Give at least {LEAST_WORDS:,}, and better 100,000, or leave parser.unlabelled out."
+        )
+        raise UserError(problem, remedy, path)
+    return Corpus(text.sentences, Tokens(text.tokens.form)).take(lengths > 0)
+
+
+def _read(path: Path) -> Corpus:
+    corpus = Inputs([path]).read()
+    report_skipped(corpus.skipped)
+    return corpus
