@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cache
 
+from relsift.core.extractions import Argument, Extraction
 from relsift.core.files import AnyPath
 from relsift.core.model import Model
 from relsift.core.sheets import write_sheet
-from relsift.extractions import Argument, Extraction
 from relsift.plugins.annotators.distant import DistantLabeller
 from relsift.plugins.annotators.settings import DistantSettings
 

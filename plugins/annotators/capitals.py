@@ -8,17 +8,17 @@ import numpy as np
 from relsift.core import Corpus
 from relsift.core.columns import Bools, Ints
 from relsift.plugins.annotators import english
-from relsift.plugins.annotators.spans import covered, each, how_many, marked
+from relsift.plugins.annotators.english import word_set
+from relsift.plugins.annotators.spans import counted, covered, each, how_many, marked
 
 MAX_RUN = 8  # tokens; a longer run is a headline
-PARTICLES = frozenset(
-    ["&", "al", "bin", "da", "das", "de", "del", "della", "den", "der", "des", "di", "do", "dos", "du", "d'", "d’", "el", "ibn", "la", "le", "ten", "ter", "van", "von", "y"]
-)  # fmt: skip
-_OPENERS = frozenset(["\"", "“", "„", "«", "``", "''", "‘", ":", "•", "*", "-", "—", "¿", "¡"])  # fmt: skip
+_PARTICLES = word_set("""
+    & al bin da das de del della den der des di do dos du d' d’ el ibn la le ten ter van von y""")
+_OPENERS = word_set("\" “ „ « `` '' ‘ : • * - — ¿ ¡")
 _NEVER = english.TITLES | english.DAYS | {"I"}
-_GERMAN_ARTICLES = frozenset(
-    ["der", "die", "das", "des", "dem", "den", "am", "im", "vom", "zum", "zur", "beim", "ins", "als", "ein", "eine", "einer", "eines", "einem", "einen", "sein", "seine", "seiner", "seinem", "seinen", "ihr", "ihre", "ihrer", "ihrem", "ihren", "diese", "dieser", "dieses"]
-)  # fmt: skip
+_GERMAN_ARTICLES = word_set("""
+    der die das des dem den am im vom zum zur beim ins als ein eine einer eines einem einen
+    sein seine seiner seinem seinen ihr ihre ihrer ihrem ihren diese dieser dieses""")
 
 
 class Capitals:
@@ -36,10 +36,9 @@ class Capitals:
 
     def common_words(self) -> set[str]:
         """The capitalised form of each word that, inside sentences, is more often lower case."""
-        counts = self.form[~self.initial].counts()
-        seen = {word: count for word, count in zip(self.form.names, counts.tolist(), strict=True)}
-        lower = (word for word, count in seen.items() if count and word.islower())
-        return {title for word in lower if seen[word] > seen.get(title := word.capitalize(), 0)}
+        seen = counted(self.form[~self.initial])
+        lower = filter(str.islower, seen)
+        return {word.capitalize() for word in lower if seen[word] > seen[word.capitalize()]}
 
     def runs(self, taken: Bools) -> tuple[Ints, Ints]:
         """The start and end of each run among the tokens not `taken`."""
@@ -87,7 +86,7 @@ class Capitals:
     @cached_property
     def _particles(self) -> Bools:
         of = self._among({"of"}) & np.roll(self._among(english.HEADS), 1)
-        particles = PARTICLES - _GERMAN_ARTICLES - {"des"} if self.german else PARTICLES
+        particles = _PARTICLES - _GERMAN_ARTICLES if self.german else _PARTICLES
         return self._among(particles) | of
 
     def _among(self, words: Set[str]) -> Bools:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,10 +10,10 @@ from relsift.core import Annotator, Corpus, Symbols, UserError
 from relsift.core.columns import Bools, Ints, fold, ranges
 from relsift.core.tables import UNTYPED, Relations
 from relsift.plugins.annotators.settings import DistantSettings
-from relsift.plugins.annotators.spans import compacted
+from relsift.plugins.annotators.spans import compacted, each
 from relsift.plugins.annotators.tables import key_of, read_facts, read_names
 
-UNKNOWN = "pairs with a name that no fact has (neither positive nor negative)"
+UNKNOWN = "pairs with a name that the tables lack (neither positive nor negative)"
 
 
 class DistantLabeller(Annotator):
@@ -32,9 +33,7 @@ class DistantLabeller(Annotator):
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         settings = self.settings
-        for name in read_names(settings.names) if settings.names else ():
-            self.aliases.setdefault(key_of(name.spelling), key_of(name.entity))
-        self.aliases = {alias: key for alias, key in self.aliases.items() if alias != key}
+        self.aliases = {alias: key for alias, key in self._listed.items() if alias != key}
         if settings.facts:
             facts = dict.fromkeys(
                 (self.key(head), relation, self.key(tail), *types)
@@ -61,14 +60,17 @@ class DistantLabeller(Annotator):
         if not self.settings.facts:
             return corpus
         names = Symbols.of([*self.heads, *self.tails])
-        entity = corpus.entities.map(self.key).encode(names.names)
+        keys = corpus.entities.map(self.key)
+        entity = keys.encode(names.names)
         head, tail = entity[corpus.candidates.head], entity[corpus.candidates.tail]
-        known = (head >= 0) & (tail >= 0)
-        pair = np.where(known, head * np.int64(len(names.names)) + tail, -1)
+        pair = np.where((head >= 0) & (tail >= 0), head * np.int64(len(names.names)) + tail, -1)
         relations, found = self._label(corpus, pair, names)
 
         # With nothing found, the funnel should blame the facts and not a lack of candidates.
-        judged = known | (self.settings.negatives == "all" or not found)
+        familiar = (entity >= 0) | (self.settings.negatives == "all" or not found)
+        if self.settings.negatives == "listed":
+            familiar |= each(keys, self._listed.__contains__)
+        judged = familiar[corpus.candidates.head] & familiar[corpus.candidates.tail]
         distinct = len(set(zip(self.heads, self.relations, self.tails, strict=True)))
         counts = corpus.counts.copy()
         counts.update({"facts in the table": distinct, "facts found in the text": found})
@@ -81,6 +83,12 @@ class DistantLabeller(Annotator):
             counts=counts,
             skipped=corpus.skipped + Counter({UNKNOWN: int((~judged).sum())}),
         )
+
+    @cached_property
+    def _listed(self) -> dict[str, str]:
+        """From the key of each name and alias in the table of names to that of its entity."""
+        names = read_names(self.settings.names) if self.settings.names else []
+        return {key_of(name.spelling): key_of(name.entity) for name in reversed(names)}
 
     def _label(self, corpus: Corpus, pair: Ints, names: Symbols) -> tuple[Relations, int]:
         """The relations of the candidates with these keys, and how many facts those express."""

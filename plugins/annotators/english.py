@@ -9,41 +9,42 @@ def code_of(language: str) -> str:
     return language.lower().replace("_", "-").partition("-")[0]
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-MONTHS = _words("""
+MONTHS = word_set("""
     January February March April May June July August September October November December
     Jan. Feb. Mar. Apr. Jun. Jul. Aug. Sep. Sept. Oct. Nov. Dec.""")
-DAYS = _words("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
+DAYS = word_set("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
 
-TITLES = _words("""
-    Mr. Mrs. Ms. Messrs. Dr. Prof. Rev. Hon. Gov. Sen. Rep. Pres. Gen. Col. Maj. Capt. Lt. Sgt. Adm.
-    Mr Mrs Ms Dr Sir Dame President Senator Governor Mayor Representative Minister Prime Secretary
-    Chancellor Professor Judge Chairman Chairwoman Chief Executive Director Vice CEO CFO CTO""")
+TITLES = word_set("""
+    Mr. Mrs. Ms. Messrs. Dr. Prof. Rev. Hon. Gov. Sen. Rep. Pres. Gen. Col. Maj. Capt. Lt. Sgt.
+    Adm. Mr Mrs Ms Dr Sir Dame President Senator Governor Mayor Representative Minister Prime
+    Secretary Chancellor Professor Judge Chairman Chairwoman Chief Executive Director Vice CEO
+    CFO CTO""")
 """They stand before a name, and are no part of it."""
 
-NAME_ENDINGS = _words("Inc. Corp. Co. Ltd. Bros. Jr. Sr. Inc Corp Ltd LLC PLC GmbH AG")
+NAME_ENDINGS = word_set("Inc. Corp. Co. Ltd. Bros. Jr. Sr. Inc Corp Ltd LLC PLC GmbH AG")
 
-HEADS = _words("""
+HEADS = word_set("""
     Academy Association Bank Battle Bay Board Church City College Commission Council Court
     Department District Duke Earl Federation Gulf House Institute Island Isle Kingdom League Library
     Ministry Museum Office Republic School Sea Society State States Treaty Union University""")
 """In a name, "of" may follow them."""
 
-NAME_STARTS = _words(
+NAME_STARTS = word_set(
     "Central East General Great Lake Mount National New North Royal South United West"
 )
 """Common words that, before another capital, start a name even where they start a sentence."""
 
-ABBREVIATIONS = _words("""
-    St. Mt. Ft. Ave. Blvd. Rd. Dept. Univ. No. Nos. Vol. Fig. Figs. Eq. Ph.D. vs. v. etc. al. cf. ca.
-    c. b. d. p. pp. approx. Ala. Ariz. Calif. Colo. Conn. Fla. Ga. Ill. Ind. Kan. Ky. La. Md. Mass.
-    Mich. Minn. Miss. Mo. Neb. Nev. Okla. Ore. Pa. Tenn. Va. Vt. Wash. Wis. Wyo.
+ABBREVIATIONS = word_set("""
+    St. Mt. Ft. Ave. Blvd. Rd. Dept. Univ. No. Nos. Vol. Fig. Figs. Eq. Ph.D. vs. v. etc. al. cf.
+    ca. c. b. d. p. pp. approx. Ala. Ariz. Calif. Colo. Conn. Fla. Ga. Ill. Ind. Kan. Ky. La. Md.
+    Mass. Mich. Minn. Miss. Mo. Neb. Nev. Okla. Ore. Pa. Tenn. Va. Vt. Wash. Wis. Wyo.
     """) | {word for word in MONTHS | TITLES | NAME_ENDINGS if word.endswith(".")}
 
-STARTERS = _words("""
+STARTERS = word_set("""
     A About According Across After Afterwards Again Against All Along Already Also Although Among An
     And Another Any Are Around As At Based Because Before Behind Being Besides Between Beyond Born
     Both But By Could Currently Despite Did Does During Each Earlier Early Even Eventually Every Few

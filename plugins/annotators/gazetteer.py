@@ -110,7 +110,7 @@ def _find(
     names: Hashes,
     found: Ints,
 ) -> int:
-    """Counts the matches, and writes as many as fit: start, end, and place in the sorted `names`."""
+    """Counts the matches, and writes those that fit: start, end, place in the sorted `names`."""
     mask, count = np.uint64(len(prefixes) - 1), 0
     for sentence in range(len(offsets) - 1):
         for start in range(offsets[sentence], offsets[sentence + 1]):

@@ -9,8 +9,8 @@ import numpy as np
 import regex
 
 from relsift.core import Symbols
-from relsift.core.columns import Bools, Ints
-from relsift.plugins.annotators.spans import each
+from relsift.core.columns import Bools
+from relsift.plugins.annotators.spans import counted, each
 from relsift.plugins.annotators.words import Spans
 
 _LEAST_SCORE = 0.3
@@ -24,19 +24,20 @@ class Kind(IntEnum):
 
 
 _MARKS = regex.compile(
-    r"""(?P<ABBREVIATION>\.\.+|…|\p{L}.*\.) | (?P<STOP>\p{Sentence_Terminal}+) | (?P<COMMA>[,;:、，])
-    | (?P<CLOSER>\p{Pe}|-R.B-|''|”) | (?P<QUOTE>["'\p{Pi}\p{Pf}]) | (?P<ORDINAL>\d\d?)""",
+    r"""(?P<ABBREVIATION> \.\.+ | … | \p{L}.*\. ) | (?P<STOP> \p{Sentence_Terminal}+ )
+    | (?P<COMMA> [,;:、，] ) | (?P<CLOSER> \p{Pe} | -R.B- | '' | ” )
+    | (?P<QUOTE> ["'\p{Pi}\p{Pf}] ) | (?P<ORDINAL> \d\d? )""",
     regex.VERBOSE,
 )
 
 
 def learn_starters(chunks: Symbols, opens: Bools) -> set[str]:
-    """Words that have a capital mostly where a sentence may start. `opens` marks the certain starts."""
-    seen = _counted(chunks)
+    """Words that mostly have a capital just where a sentence may start. `opens`: it surely does."""
+    seen = counted(chunks)
     after_stop = np.roll(each(chunks, lambda chunk: chunk[-1:] in ".!?"), 1)
     return {
         word
-        for word, count in _counted(chunks[opens | after_stop]).items()
+        for word, count in counted(chunks[opens | after_stop]).items()
         if word.istitle() and word.isalpha() and seen[word] < min(1.25 * count, seen[word.lower()])
     }
 
@@ -48,9 +49,9 @@ def learn_abbreviations(chunks: Symbols, opens: Bools, starters: Set[str]) -> se
     p(stop), less for each letter and for each time that the word has no stop. Punkt takes a short
     name that only ever ends sentences for an abbreviation, so what follows is looked at too.
     """
-    seen = _counted(chunks)
-    before_lower = _counted(chunks[np.roll(each(chunks, str.islower) & ~opens, -1)])
-    before_start = _counted(chunks[np.roll(each(chunks, starters.__contains__) | opens, -1)])
+    seen = counted(chunks)
+    before_lower = counted(chunks[np.roll(each(chunks, str.islower) & ~opens, -1)])
+    before_start = counted(chunks[np.roll(each(chunks, starters.__contains__) | opens, -1)])
     stopped, bare, going_on, ending = (Counter[str]() for _ in range(4))
     for chunk, count in seen.items():
         if found := _DOTTED.fullmatch(chunk):
@@ -104,11 +105,3 @@ def _kind(form: str, starters: Set[str]) -> Kind:
     if form[0].isupper():
         return Kind.STARTER if form in starters else Kind.CAPITAL
     return Kind.LOWER if form.islower() and form.isalpha() else Kind.OTHER
-
-
-def _counted(chunks: Symbols) -> Counter[str]:
-    counts: Ints = chunks.counts()
-    seen = np.flatnonzero(counts)
-    return Counter(
-        dict(zip(Symbols(seen, chunks.names).tolist(), counts[seen].tolist(), strict=True))
-    )

@@ -62,11 +62,11 @@ class DistantSettings:
     Attributes:
         symmetric: The relations that hold both ways: `labeller.symmetric=[spouse,sibling]`.
         negatives: The pairs that have no relation unless the table says so: those whose two names
-            are `known` from some fact, or `all`. The others are left out.
+            are `listed` in either table, or `known` from some fact, or `all`. Others are left out.
     """
 
     symmetric: tuple[str, ...] = ()
-    negatives: Literal["known", "all"] = "known"
+    negatives: Literal["listed", "known", "all"] = "listed"
     facts: Path | None = None
     names: Path | None = None
 

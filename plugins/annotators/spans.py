@@ -1,6 +1,7 @@
-"""What the finders of entities share: tests of tokens, and spans of them as mentions."""
+"""What the annotators share: tests of tokens, and spans of them as mentions."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -48,6 +49,13 @@ class Entities(Table):
 def each(symbols: Symbols, test: Callable[[str], object]) -> Bools:
     """The test of each row, made once for each name."""
     return np.fromiter(map(bool, map(test, symbols.names)), bool, len(symbols.names))[symbols.ids]
+
+
+def counted(symbols: Symbols) -> Counter[str]:
+    counts = symbols.counts()
+    seen = np.flatnonzero(counts)
+    names = Symbols(seen, symbols.names).tolist()
+    return Counter(dict(zip(names, counts[seen].tolist(), strict=True)))
 
 
 def compacted(symbols: Symbols) -> Symbols:

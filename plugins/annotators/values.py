@@ -23,7 +23,9 @@ _WORDS = {
     **dict.fromkeys(["hundred", "thousand", "million", "billion", "trillion"], "k"),
     **dict.fromkeys(["of", "de"], "o"),
     **{mark: mark for mark in ",."},
-    "年": "Y", "月": "M", "日": "D",
+    "年": "Y",
+    "月": "M",
+    "日": "D",
 }
 _NUMERALS = re.compile(
     r"""(?P<i>\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d\d(\d\d)?) | (?P<y>1\d{3}|20\d\d)

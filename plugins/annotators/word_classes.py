@@ -28,7 +28,7 @@ def word_classes(forms: Symbols, offsets: Ints, classes: int, seed: int) -> Ints
     bigrams = _bigrams(units.ids[forms.ids], offsets, len(units.names))
     size = bigrams.sum(axis=1)
     order = np.argsort(-size[:-1], kind="stable")
-    # The commonest words start in classes of their own. A sentence's edge has the one past the last.
+    # The commonest words start in classes of their own. A sentence's edge has an extra one.
     found = np.append(np.random.default_rng(seed).integers(classes, size=len(order)), classes)
     found[order[:classes]] = np.arange(min(classes, len(order)))
     exchange(bigrams, found, order[size[order] > 0])

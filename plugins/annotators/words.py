@@ -1,4 +1,4 @@
-"""From text to tokens. Each distinct chunk between spaces is cut up once, however often it recurs."""
+"""From text to tokens. Each distinct chunk between spaces is cut up only once."""
 
 import re
 from collections.abc import Sequence, Set
@@ -17,7 +17,7 @@ UNSPACED = r"[\p{Han}\p{Hiragana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}_\u00ad\u200c\u200d]--{UNSPACED}--[\p{{Katakana}}ー]]"
 _TOKEN = regex.compile(
     rf"""
-      (?: https?:// | www\. ) [[!-~]--["<>]]* [a-zA-Z0-9/]
+      (?: https?:// | www\. ) [[!-~]--["<>]]{{0,2000}} [a-zA-Z0-9/]
     | [a-zA-Z0-9] [a-zA-Z0-9_.+-]{{0,63}}+ @ [a-zA-Z0-9-]++ (?: \. [a-zA-Z0-9-]++ )+
     | -[LR][RSC]B-                                      # a treebank's bracket
     | (?i: n['’]t | ['’] (?: s|re|ve|ll|d|m ) ) \b
@@ -25,7 +25,7 @@ _TOKEN = regex.compile(
     | (?i: [cdjlmnst] | \p{{L}}{{0,5}}qu | (?: d?[ae] | ne | su ) ll | un ) ['’]
       (?= \p{{Lu}} | [aeiouhàâéèêîô] )                  # l' Italie
     | \p{{L}} (?: \. \p{{L}} )++ \.                     # U.S.
-    | {_LETTER}+? (?= (?i: n['’]t ) \b )
+    | {_LETTER}{{1,6}}? (?= (?i: n['’]t ) \b )
     | \p{{Lu}} {_LETTER}{{2,}}+ (?= - (?: \p{{Ll}}*ed | born | run | made | built | area | era ) \b )
     | {_LETTER}++ (?:
         (?: [-‐‑&] | (?<= \d ) [.,:/] (?= \d ) | ['’] (?= \p{{Lu}}\p{{Ll}} )

@@ -11,6 +11,17 @@ _READERS = {
     "lines": ("text:LineReader", "Plain text in which no sentence crosses a line's end"),
     "paragraphs": ("text:ParagraphReader", "Plain text with blank lines between paragraphs"),
     "documents": ("documents:DocumentReader", 'JSON Lines with a "text" field'),
+    "brat": ("brat:BratReader", "A .txt file with its .ann"),
+    "casrel": ("casrel:CasRelReader", "Sentences with triples of names"),
+    "cotype": ("cotype:CoTypeReader", "Sentences with typed names and their relations"),
+    "docred": ("docred:DocRedReader", "Documents; the facts within a sentence are read"),
+    "fewrel": ("fewrel:FewRelReader", "The examples of each relation"),
+    "indore": ("indore:IndoReReader", "Rows of a relation, a marked sentence and two types"),
+    "opennre": ("opennre:OpenNreReader", "A pair a line, by tokens or by characters"),
+    "pubtator": ("pubtator:PubTatorReader", "Abstracts with concepts and their relations"),
+    "semeval": ("semeval:SemEvalReader", "SemEval-2010 Task 8 and KBP37"),
+    "spert": ("spert:SpertReader", "A JSON list of tokens, entities and relations"),
+    "tacred": ("tacred:TacredReader", "A JSON list with one ordered pair a sentence"),
 }
 
 

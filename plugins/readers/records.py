@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from relsift.core import Source, UserError
 
 Record = TypeVar("Record")
+Offset = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 BATCH = 20_000
 
 

@@ -1,0 +1,30 @@
+"""For formats whose facts tie entities of a whole document: labelling the sentences' mentions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import permutations
+
+from relsift.core import Relation
+from relsift.core.corpus import MAX_MENTIONS
+from relsift.plugins.readers.standoff import ACROSS
+
+
+def label(
+    sentences: Iterable[Sequence[Iterable[Hashable]]],
+    facts: Iterable[tuple[Hashable, str, Hashable]],
+    skipped: Counter[str],
+) -> list[list[Relation]]:
+    """Each sentence's relations, from the entities that each of its mentions stands for."""
+    kinds = defaultdict(list)
+    for head, kind, tail in dict.fromkeys(facts):
+        kinds[head, tail].append(kind)
+    labels, found = list[list[Relation]](), set[tuple[Hashable, Hashable]]()
+    for mentions in sentences:
+        entities = [(row, entity) for row, each in enumerate(mentions) for entity in each]
+        labels.append([])
+        for (head, one), (tail, other) in permutations(entities[: 2 * MAX_MENTIONS], 2):
+            if head != tail and (one, other) in kinds:
+                found.add((one, other))
+                labels[-1] += (Relation(head, tail, kind) for kind in kinds[one, other])
+    skipped[ACROSS] += sum(len(kinds[pair]) for pair in kinds.keys() - found)
+    return [list(dict.fromkeys(relations)) for relations in labels]
