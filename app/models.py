@@ -47,8 +47,10 @@ def model_folder(path: AnyPath) -> Path | None:
 
 def _bare_model(path: Path, names: AnyPath | None, overrides: Sequence[str]) -> Model:
     from relsift.config import compose
+    from relsift.plugins.readers import relationfactory
 
-    rules, lines = read_rules(path)
+    foreign = path.is_file() and relationfactory.recognises(path)
+    rules, lines = relationfactory.read_relationfactory(path) if foreign else read_rules(path)
     if (unlike_precision := (rules.weight <= 0) | (rules.weight > 1)).any():
         raise UserError(
             "these weights mean nothing without the model's intercepts and threshold",

@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from relsift.core import Corpus
+from relsift.core import Corpus, UserError
 from relsift.core.files import AnyPath
 from relsift.core.inputs import Inputs, is_visible
 
 log = logging.getLogger("relsift")
 
-_SPLIT_NAMES = {
+_NAMES = {
     "train": r"train(ing)?(set)?",
     "dev": r"dev(el(opment)?)?(set)?|val(id(ation)?)?",
     "test": r"test(ing)?(set)?",
@@ -20,32 +20,44 @@ _SPLIT_NAMES = {
 
 def read_splits(path: AnyPath, format: str | None = None) -> dict[str, Corpus]:
     """The train, dev and test files of a folder; or, as "train", a file or any other folder."""
-    return {name: Inputs(paths, format).read() for name, paths in find_splits(path).items()}
-
-
-def find_splits(path: AnyPath) -> dict[str, Sequence[AnyPath]]:
     folder = Path(path).expanduser()
     entries = sorted(filter(is_visible, folder.iterdir())) if folder.is_dir() else []
-    splits: dict[str, Sequence[AnyPath]] = {}
-    for split, names in _SPLIT_NAMES.items():
-        named = re.compile(rf"(.*[-_. ])?({names})([-_. ].*)?", re.IGNORECASE)
-        if found := [entry for entry in entries if named.fullmatch(entry.name)]:
-            splits[split] = found
-    chosen = [entry for found in splits.values() for entry in found]
-    others = [entry.name for entry in entries if entry not in chosen]
-    # In a folder of documents, "train_crash.txt" is only a document.
-    if len(splits) < 2 and not (splits and len(others) <= 1 and _exactly_named(chosen)):
-        return {"train": [path]}
-    if len(others) > 2 * len(chosen) + 2 or len(set(chosen)) < len(chosen):
-        return {"train": [path]}
+    files = _named_like_splits(entries)
+    chosen = [entry for found in files.values() for entry in found]
+    others = [
+        e.name for e in entries if e not in chosen and not e.name.upper().startswith("README")
+    ]
+    # Among documents, "train_crash.txt" is only a document.
+    plainly_named = all(entry.name.lower().partition(".")[0] in _NAMES for entry in chosen)
+    obvious = plainly_named and (len(files) > 1 or not others)
+    if not chosen or not (obvious or _is_a_corpus(chosen[0], format)):
+        return {"train": Inputs([path], format).read()}
+
     if others:
         log.info("not read, being none of train, dev and test: %s", ", ".join(others))
-    if "train" not in splits:
-        stand_in = "dev" if "dev" in splits else "test"
+    if "train" not in files:
+        stand_in = "dev" if "dev" in files else "test"
         log.warning("%s has no train split, so its %s split is learned from", path, stand_in)
-        splits["train"] = splits.pop(stand_in)
-    return splits
+        files = {"train": files.pop(stand_in), **files}
+    return {split: Inputs(found, format).read() for split, found in files.items()}
 
 
-def _exactly_named(paths: Sequence[AnyPath]) -> bool:
-    return all(Path(path).name.lower().partition(".")[0] in _SPLIT_NAMES for path in paths)
+def _named_like_splits(entries: Sequence[Path]) -> dict[str, list[Path]]:
+    """In a name with several such words, like `test_corpus.train.json`, the last counts."""
+    files: dict[str, list[Path]] = {split: [] for split in _NAMES}
+    for entry in entries:
+        words = reversed(re.split(r"[-_. ]", entry.name.lower()))
+        splits = (s for word in words for s, name in _NAMES.items() if re.fullmatch(name, word))
+        if split := next(splits, None):
+            files[split].append(entry)
+    return {split: found for split, found in files.items() if found}
+
+
+def _is_a_corpus(entry: Path, format: str | None) -> bool:
+    """Whether it is annotated, and stands by itself, as one document of brat's does not."""
+    if entry.is_file() and entry.with_suffix(".ann").exists():
+        return False
+    try:
+        return "tokens" in next(Inputs([entry], format).batches())().has
+    except UserError:
+        return False  # Read with the whole folder, it is counted, or its fault is named.

@@ -4,6 +4,7 @@ import logging
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
@@ -13,13 +14,15 @@ from typing import TypeAlias
 from relsift.core.contracts import Reader
 from relsift.core.corpus import Corpus
 from relsift.core.errors import UserError
-from relsift.core.files import AnyPath, Source
+from relsift.core.files import HEAD_BYTES, AnyPath, Source
 from relsift.core.registry import installed
 from relsift.core.threads import in_order
 
 Input: TypeAlias = AnyPath | Source | Corpus
 Batch: TypeAlias = Callable[[], Corpus]
 """Part of the input, which any thread or process can finish reading."""
+
+_MERGED_ROWS = 4096
 
 
 @dataclass
@@ -35,37 +38,47 @@ class Inputs:
 
     def read(self) -> Corpus:
         """Everything, as one corpus."""
-        corpus = Corpus.concat(list(in_order(operator.call, self.batches())))
+        parts = list(in_order(operator.call, self.batches()))
+        for layer, name in (("tokens", "tokenised"), ("mentions", "marked with entities")):
+            kinds = {layer in part.has: part for part in parts if len(part)}
+            if len(kinds) > 1:
+                problem = f"this is not {name}, though {kinds[True].sentences.source.at(0)} is"
+                raise kinds[False].error(0, problem, "Keep the two kinds of input apart.")
+        corpus = Corpus.concat(parts)
         return replace(corpus, skipped=corpus.skipped + self.skipped)
 
     def batches(self) -> Iterator[Batch]:
         for item in self.items:
             if isinstance(item, Corpus):
-                yield partial(Corpus.concat, [item])
+                yield _Ready([item])
                 continue
-            batches = self._batches_of(item)
+            name = item.name if isinstance(item, Source) else item
+            in_folder = not isinstance(item, Source) and Path(item).is_dir()
+            parts = (self.batches_of(source, in_folder) for source in _sources(item))
+            batches = _merged(chain.from_iterable(parts))
             if (first := next(batches, None)) is None:
-                name = item.name if isinstance(item, Source) else item
-                raise UserError("there is no text in it", "Give a file or folder with text.", name)
+                found = "".join(f" ({kind}: {count})" for kind, count in self.skipped.items())
+                raise UserError(f"there is no text in it{found}", "Give some text.", name)
             yield from chain([first], batches)
 
-    def _batches_of(self, item: AnyPath | Source) -> Iterator[Batch]:
-        in_folder = not isinstance(item, Source) and Path(item).is_dir()
-        for source in _sources(item):
-            try:
-                blank = not source.head.strip() and len(source.head) < 4096
-                if reader := None if blank else self._reader_of(source):
-                    yield from _batches_read(reader, source)
-                elif in_folder:
-                    kind = "empty files" if blank else f"{source.suffix or 'other'} files not read"
-                    self.skipped[kind] += 1
-                elif not blank:
-                    source.decode(source.head[:-4])  # A wrong encoding is the likelier cause.
-                    formats = ", ".join(installed().options("reader"))
-                    remedy = f"Give UTF-8 text, or name its format with data.format: {formats}."
-                    raise UserError("the format is not recognised", remedy, source.name, 1)
-            finally:
-                source.close()
+    def batches_of(self, source: Source, in_folder: bool) -> Iterator[Batch]:
+        """In a folder, a file that no reader knows is counted; named by itself, it is an error."""
+        with closing(source):
+            small = len(source.head) < HEAD_BYTES // 2
+            blank = small and not source.head.strip()
+            reader = None if blank else self._reader_of(source)
+            if reader and reader.line_based and not small:
+                yield from (partial(_read_piece, reader, piece) for piece in source.pieces())
+            elif reader:
+                yield from (_Ready([corpus]) for corpus in reader.read(source) if len(corpus))
+            elif in_folder:
+                kind = "empty files" if blank else f"{source.suffix or 'other'} files not read"
+                self.skipped[kind] += 1
+            elif not blank:
+                source.decode(source.head.rpartition(b"\n")[0])  # The likelier cause.
+                formats = ", ".join(installed().options("reader"))
+                remedy = f"Give UTF-8 text, or name its format with data.format: {formats}."
+                raise UserError("the format is not recognised", remedy, source.name, 1)
 
     def _reader_of(self, source: Source) -> Reader | None:
         return next((r for r in self._readers if self.format or r.recognises(source)), None)
@@ -102,10 +115,31 @@ def _sources(item: AnyPath | Source) -> Iterable[Source]:
     return map(Source, files_under(Path(item))) if Path(item).is_dir() else [Source(item)]
 
 
-def _batches_read(reader: Reader, source: Source) -> Iterator[Batch]:
-    if reader.line_based:
-        return (partial(_read_piece, reader, piece) for piece in source.pieces())
-    return (partial(Corpus.concat, [corpus]) for corpus in reader.read(source))
+@dataclass
+class _Ready:
+    """A batch that is read already."""
+
+    parts: list[Corpus]
+
+    def __call__(self) -> Corpus:
+        return Corpus.concat(self.parts)
+
+
+def _merged(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Small files go together, since each batch has a fixed cost."""
+    held, rows = _Ready([]), 0
+    for batch in batches:
+        corpus = batch.parts[0] if isinstance(batch, _Ready) else None
+        if rows and (not corpus or rows >= _MERGED_ROWS or corpus.has != held.parts[0].has):
+            yield held
+            held, rows = _Ready([]), 0
+        if corpus:
+            held.parts.append(corpus)
+            rows += len(corpus)
+        else:
+            yield batch
+    if rows:
+        yield held
 
 
 def _read_piece(reader: Reader, piece: Source) -> Corpus:

@@ -71,6 +71,9 @@ class Model:
         fired = self.fire(corpus, trees)
         found, rules = self.score(fired), self.weights.rules
         found = found[found.score >= self.weights.threshold]
+        if (least := corpus.mentions.least_score) is not None:
+            pairs = corpus.candidates[found.candidate]
+            found = found[found.score >= np.maximum(least[pairs.head], least[pairs.tail])]
         reasons = fired[found.candidate]
         same = rules.relation.ids[reasons.indices] == found.relation.ids[rows_of(reasons)]
         return Findings(corpus, found, rules, fired, keep_entries(reasons, same))

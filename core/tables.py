@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from relsift.core.columns import Bools, Ints, Strings, Symbols, Table
+from relsift.core.columns import Bools, Floats, Ints, Strings, Symbols, Table
 
 UNTYPED = "ENTITY"
 """The type of a mention whose type is not known."""
@@ -38,6 +38,7 @@ class Mentions(Table):
     end: Ints
     type: Symbols
     name: Symbols | None = None  # of the entity, where that may differ from the mention's words
+    least_score: Floats | None = None  # that a fact about it needs, where it is only a guess
 
 
 @dataclass(frozen=True, eq=False)

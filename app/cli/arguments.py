@@ -21,6 +21,12 @@ def add_names(parser: ArgumentParser) -> None:
     parser.add_argument("--names", metavar="FILE", help="entity names: name, type, aliases")
 
 
+def add_aliases(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--aliases", metavar="FILE", help="a table of names and aliases, or a MediaWiki dump"
+    )
+
+
 def add_output_folder(parser: ArgumentParser, help: str) -> None:
     parser.add_argument("-o", "--output", metavar="DIR", help=help)
     parser.add_argument(

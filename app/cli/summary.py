@@ -20,7 +20,7 @@ def print_metrics(metrics: Metrics) -> None:
     if metrics.get("skipped"):
         print_table("Left out", ("", ""), metrics["skipped"].items())
     for name, figures in metrics.items():
-        if name == "relations":
+        if "per_relation" in figures and name not in ("funnel", "skipped"):
             _print_relations(figures)
         elif name not in ("funnel", "skipped"):
             print_table(name.capitalize(), ("", ""), _flattened(figures))
@@ -50,14 +50,14 @@ def print_rules(rules: Rules, count: int = 10) -> None:
 
 
 def _print_relations(figures: Metrics) -> None:
-    rows = {
-        **figures["per_relation"],
-        "all (micro-average)": figures,
-        "entity pairs unseen in training": figures["unseen_pairs"],
-    }
-    split = "test" if figures["split"] == "test" else "dev, as there is no test split"
+    rows = {**figures["per_relation"], "all (micro-average)": figures}
+    title = "Scores"
+    if "split" in figures:
+        rows["entity pairs unseen in training"] = figures["unseen_pairs"]
+        split = "test" if figures["split"] == "test" else "dev, as there is no test split"
+        title += f" on {split} (threshold {figures['threshold']:g})"
     print_table(
-        f"Scores on {split} (threshold {figures['threshold']:g})",
+        title,
         ("relation", "precision", "recall", "F1", "gold"),
         ([name, *(row[key] for key in _SCORES)] for name, row in rows.items()),
     )

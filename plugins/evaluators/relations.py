@@ -34,9 +34,12 @@ class RelationEvaluator(Evaluator):
 
 def figures(correct: Bools, gold: int) -> Metrics:
     """Scores and counts, from whether each prediction is correct."""
-    hits, predicted = int(correct.sum()), len(correct)
-    precision, recall, f1 = map(float, precision_recall_f1(hits, predicted, gold))
-    counts = {"correct": hits, "predicted": predicted, "gold": gold}
+    return figures_of(int(correct.sum()), len(correct), gold)
+
+
+def figures_of(correct: int, predicted: int, gold: int) -> Metrics:
+    precision, recall, f1 = map(float, precision_recall_f1(correct, predicted, gold))
+    counts = {"correct": correct, "predicted": predicted, "gold": gold}
     return {"precision": precision, "recall": recall, "f1": f1, **counts}
 
 

@@ -1,0 +1,84 @@
+"""`relsift query`: what an index of documents says about an entity."""
+
+from collections import Counter
+from collections.abc import Collection
+from functools import cache, lru_cache
+from pathlib import Path
+
+from relsift.core import UserError
+from relsift.core.files import AnyPath, keep_apart
+from relsift.core.inputs import files_under, report_skipped
+from relsift.core.model import Model
+from relsift.core.tables import UNTYPED
+from relsift.models import model_folder, open_model
+from relsift.plugins.evaluators.slots.aliases import AliasTable, read_aliases
+from relsift.plugins.evaluators.slots.filling import Filler
+from relsift.plugins.evaluators.slots.queries import Query, read_queries
+from relsift.slots.answers import FORMATS, Answers
+from relsift.slots.index import reading
+
+
+def query(
+    model: AnyPath | Model,
+    index: AnyPath,
+    *entities: str,
+    queries: AnyPath | None = None,
+    type: str = UNTYPED,
+    aliases: AnyPath | None = None,
+    names: AnyPath | None = None,
+    single: Collection[str] = (),
+    output: AnyPath | None = None,
+    format: str | None = None,
+) -> Answers:
+    """Fill the slots of entities from the documents in an index.
+
+    Args:
+        model: As for `extract`. It stays loaded between calls, until its files change.
+        entities: The names to ask about.
+        queries: A file of further names, or TAC KBP's XML.
+        type: The type of the `entities`.
+        aliases: A table or MediaWiki dump of aliases, beside those in the index.
+        names: A table of further entity names.
+        single: The relations that have one value, beside TAC KBP's.
+        output: A file for the answers, or `-`.
+        format: `table`, `jsonl` or `tac`. By default, the name of `output` decides.
+    """
+    asked = [Query(name, name, type) for name in dict.fromkeys(entities)]
+    asked += read_queries(queries) if queries else []
+    if not asked or not all(each.name.strip() for each in asked):
+        raise UserError("there is no name to ask about", "Give one, or a file with --queries.")
+    if format not in (None, *FORMATS):
+        raise UserError(f"there is no format '{format}'", f"Choose from: {', '.join(FORMATS)}.")
+    keep_apart([model, index, queries, aliases, names], [output])
+    if isinstance(model, Model):
+        loaded = open_model(model, names)
+    else:
+        loaded = _kept_model(model, names, _state(model_folder(model), model, names))
+    slots = sorted(set(loaded.weights.rules.relation.tolist()))
+    if unknown := set(single) - set(slots):
+        problem = f"the model has no relation '{min(unknown)}'"
+        raise UserError(problem, f"Choose from: {', '.join(slots)}.")
+
+    table = AliasTable(read_aliases(Path(aliases))[0] if aliases else ())
+    skipped = Counter[str]()
+    with reading(Path(index).expanduser()) as store:
+        filler = Filler(loaded, asked, cache(lambda name: table(name) + store.aliases(name)))
+        for corpus in store.search(filler.spellings):
+            skipped += filler.read(corpus).skipped
+    report_skipped(skipped)
+    answers = Answers(asked, slots, filler.fills(single))
+    if output:
+        answers.write(output, format or ("jsonl" if str(output).endswith(".jsonl") else "table"))
+    return answers
+
+
+@lru_cache(maxsize=2)
+def _kept_model(path: AnyPath, names: AnyPath | None, state: object) -> Model:
+    return open_model(path, names)
+
+
+def _state(*paths: AnyPath | None) -> object:
+    """Changes when one of the files does."""
+    given = [Path(path).expanduser().resolve() for path in paths if path]
+    files = [file for path in given for file in (files_under(path) if path.is_dir() else [path])]
+    return tuple((file, file.stat().st_mtime_ns) for file in files if file.exists())

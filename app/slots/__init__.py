@@ -1,0 +1,1 @@
+"""Retrieval for slot filling, and the forms that its answers take."""

@@ -1,0 +1,169 @@
+"""A full-text index in one SQLite file. It holds the input as read, so any model can use it."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from itertools import groupby, islice
+from pathlib import Path
+
+import msgspec
+
+from relsift.core import Corpus, Sentence, UserError, corpus_of, sentences_of
+from relsift.core.columns import fold
+from relsift.plugins.evaluators.slots.aliases import Alias
+from relsift.plugins.evaluators.slots.queries import WORD, name_key
+
+APPLICATION_ID = int.from_bytes(b"rsft")
+FORMAT = 1
+BATCH = 8192  # passages that are read at a time
+
+_SCHEMA = f"""
+    PRAGMA application_id = {APPLICATION_ID};
+    PRAGMA user_version = {FORMAT};
+    CREATE TABLE files (path TEXT PRIMARY KEY, digest TEXT, first INTEGER, last INTEGER);
+    CREATE TABLE passages (id INTEGER PRIMARY KEY AUTOINCREMENT, record BLOB);
+    CREATE VIRTUAL TABLE terms USING fts5(text, content='', columnsize=0, tokenize='ascii');
+    CREATE TABLE aliases (key TEXT PRIMARY KEY, spelling TEXT, entity TEXT) WITHOUT ROWID;
+    CREATE INDEX aliases_by_entity ON aliases (entity)
+"""
+_STORED = ("forms", "mentions", "tags", "heads", "deprels", "id", "source", "line", "text")
+_STORED += ("start_char", "spans")
+
+
+class Index:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def __len__(self) -> int:
+        return int(self._connection.execute("SELECT count(*) FROM passages").fetchone()[0])
+
+    def digest(self, path: str) -> str | None:
+        """That of the file when it was last added."""
+        row = self._connection.execute("SELECT digest FROM files WHERE path = ?", [path]).fetchone()
+        return str(row[0]) if row else None
+
+    def add(self, path: str, digest: str, corpora: Iterable[Corpus]) -> int:
+        """Put a file's passages in the place of any that it had, and say how many they are."""
+        execute, many = self._connection.execute, self._connection.executemany
+        (last,) = execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()
+        first = last + 1
+        # Old terms stay behind, but an id is never used again, so they find nothing.
+        for span in execute("SELECT first, last FROM files WHERE path = ?", [path]).fetchall():
+            execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", span)
+        for corpus in corpora:
+            rows = list(enumerate(sentences_of(corpus), last + 1))
+            many("INSERT INTO passages VALUES (?, ?)", ((n, _record(s)) for n, s in rows))
+            many("INSERT INTO terms (rowid, text) VALUES (?, ?)", ((n, _terms(s)) for n, s in rows))
+            last += len(rows)
+        execute("REPLACE INTO files VALUES (?, ?, ?, ?)", [path, digest, first, last])
+        return int(last - first + 1)
+
+    def add_aliases(self, aliases: Iterable[Alias]) -> None:
+        rows = ((name_key(alias.spelling), *alias) for alias in aliases)
+        self._connection.executemany("REPLACE INTO aliases VALUES (?, ?, ?)", rows)
+
+    def aliases(self, name: str) -> list[str]:
+        """Every name of the entity that has this one."""
+        sql = (
+            "SELECT spelling FROM aliases WHERE entity = (SELECT entity FROM aliases WHERE key = ?)"
+        )
+        return [spelling for (spelling,) in self._connection.execute(sql, [name_key(name)])]
+
+    def search(self, names: Sequence[str]) -> Iterator[Corpus]:
+        """The passages that hold any of the names, in the order in which they were added."""
+        execute, ids = self._connection.execute, set[int]()
+        for phrase in {" ".join(WORD.findall(fold(name))).strip(" _") for name in names}:
+            # A phrase holds only word characters, so nothing in a name is an operator.
+            if phrase:
+                found = execute("SELECT rowid FROM terms WHERE terms MATCH ?", [f'"{phrase}"'])
+            else:
+                found = execute("SELECT id FROM passages")
+            ids.update(id for (id,) in found)
+        sql = "SELECT record FROM passages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
+        records = execute(sql, [str(sorted(ids))])
+        decoder = msgspec.json.Decoder(Sentence)
+        for _, alike in groupby((decoder.decode(record) for (record,) in records), _layers):
+            while batch := list(islice(alike, BATCH)):  # noqa: B031
+                yield corpus_of(batch)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Index]:
+    if not path.is_file():
+        raise UserError("no such index", "Build it with `relsift index`.", path)
+    with _connected(path) as connection:
+        connection.execute("BEGIN")  # One snapshot, though documents are being added.
+        if not _is_index(connection, path):
+            raise UserError("the index was never finished", "Run `relsift index` again.", path)
+        yield Index(connection)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Index]:
+    """All changes are one transaction: after an error or a kill, the index is as it was."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    is_new = not path.exists()
+    try:
+        with _connected(path) as connection:
+            _is_index(connection, path)
+            connection.execute("PRAGMA journal_mode = WAL")  # Queries go on meanwhile.
+            connection.execute("PRAGMA cache_size = -65536")
+            connection.execute("BEGIN IMMEDIATE")
+            if not _is_index(connection, path):
+                for statement in _SCHEMA.split(";"):
+                    connection.execute(statement)
+            yield Index(connection)
+            connection.execute("COMMIT")
+            is_new = False
+            with suppress(sqlite3.OperationalError):  # A query is under way; WAL works as well.
+                connection.execute("PRAGMA journal_mode = DELETE")  # It can be read-only, too.
+    except UserError:
+        if is_new and not path.with_name(f"{path.name}-wal").exists():
+            path.unlink(missing_ok=True)
+        raise
+
+
+@contextmanager
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            yield connection
+    except (sqlite3.Error, msgspec.DecodeError) as error:
+        remedy = "Name a file that `relsift index` made, or a new one."
+        if "locked" in str(error) or "full" in str(error):
+            remedy = "Try again once that is over; the index is unchanged."
+        raise UserError(f"the index cannot be used: {error}", remedy, path) from None
+
+
+def _is_index(connection: sqlite3.Connection, path: Path) -> bool:
+    """False for an empty database, and an error for any other."""
+    if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+        return False
+    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise UserError("this database is not an index of relsift's", "Name another file.", path)
+    if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+        problem = f"the index has format {version}, and this relsift reads up to {FORMAT}"
+        raise UserError(problem, "Upgrade relsift.", path)
+    return True
+
+
+def _record(sentence: Sentence) -> bytes:
+    record = {name: x for name in _STORED if (x := getattr(sentence, name)) is not None}
+    mentions = len(sentence.mentions or ())
+    if len(sentence.candidates or ()) < mentions * (mentions - 1):
+        record["candidates"] = sentence.candidates
+    return msgspec.json.encode(record)
+
+
+def _terms(sentence: Sentence) -> str:
+    names = [mention.name for mention in sentence.mentions or () if mention.name]
+    text = " ".join([sentence.text or "", *sentence.forms, *names])
+    # SQLite splits and folds ASCII as `WORD` and `fold` do.
+    return text if text.isascii() else " ".join(WORD.findall(fold(text)))
+
+
+def _layers(sentence: Sentence) -> tuple[bool, ...]:
+    layers = sentence.mentions, sentence.tags, sentence.heads, sentence.text, sentence.start_char
+    return bool(sentence.forms), *(layer is None for layer in layers)

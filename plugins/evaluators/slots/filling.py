@@ -1,0 +1,123 @@
+"""From a model's findings in sentences to the answers to queries (Roth et al. 2012)."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from relsift.core import Corpus, Symbols
+from relsift.core.columns import Bools
+from relsift.core.extractions import Extraction, extractions_of
+from relsift.core.model import Model
+from relsift.plugins.evaluators.slots.queries import Query, name_key
+
+_TAC_SINGLE = {
+    "per": "age date_of_birth date_of_death cause_of_death religion city_of_birth city_of_death "
+    "country_of_birth country_of_death stateorprovince_of_birth stateorprovince_of_death",
+    "org": "founded date_founded dissolved date_dissolved website city_of_headquarters "
+    "country_of_headquarters stateorprovince_of_headquarters number_of_employees/members "
+    "number_of_employees_members",
+}
+SINGLE_VALUED = {f"{kind}:{slot}" for kind, slots in _TAC_SINGLE.items() for slot in slots.split()}
+
+Expansion = Callable[[str], list[str]]
+"""From a name to the other names of its entity."""
+
+
+@dataclass
+class Fill:
+    query: Query
+    evidence: Extraction  # the best mention
+    mentions: int = 0
+
+    @property
+    def slot(self) -> str:
+        return self.evidence.relation
+
+    @property
+    def filler(self) -> str:
+        return self.evidence.tail.name or self.evidence.tail.text
+
+    @property
+    def document(self) -> str:
+        """TAC's name for it: a text file's stem, or else the id of the document or sentence."""
+        return Path(source).stem if (source := self.evidence.source) else self.evidence.sentence_id
+
+
+class Filler:
+    """Reads corpora, and gathers what they say about the queries' entities."""
+
+    def __init__(self, model: Model, queries: Sequence[Query], aliases: Expansion) -> None:
+        self.model, self.queries, self._aliases = model, queries, aliases
+        self._asking: dict[str, list[Query]] = defaultdict(list)
+        self._fills: dict[tuple[Query, str, str], Fill] = {}
+        self.spellings: list[str] = []
+        """What a document must contain to be worth reading."""
+        for query in queries:
+            spellings = self._expand(query.name)
+            self.spellings += spellings
+            for key in set(map(name_key, spellings)):
+                self._asking[key].append(query)
+
+    def read(self, corpus: Corpus) -> Corpus:
+        """Take in a corpus as a reader gives it, and return it as the model prepared it."""
+        prepared = self.model.prepare(corpus)
+        asked = self._asked(prepared)
+        head = prepared.candidates.head
+        corpus = prepared.take(prepared.mentions.sentence[head[asked[head]]])
+        if not len(corpus):
+            return prepared
+        findings = self.model.predict(corpus, self.model.trees(corpus))
+        about = self._asked(corpus)[corpus.candidates.head[findings.predictions.candidate]]
+        findings = replace(
+            findings, predictions=findings.predictions[about], reasons=findings.reasons[about]
+        )
+        for found in extractions_of(findings):
+            self._add(found)
+        return prepared
+
+    def fills(self, single: Collection[str] = ()) -> list[Fill]:
+        """By query and slot, the best first. A single-valued slot keeps only its best."""
+        place = {query: number for number, query in enumerate(self.queries)}
+
+        def rank(fill: Fill) -> tuple[int, str, float, int, str]:
+            return place[fill.query], fill.slot, -fill.evidence.score, -fill.mentions, fill.filler
+
+        kept: dict[object, Fill] = {}
+        for number, fill in enumerate(sorted(self._fills.values(), key=rank)):
+            alone = fill.slot in single or fill.slot in SINGLE_VALUED
+            kept.setdefault((fill.query, fill.slot) if alone else number, fill)
+        return list(kept.values())
+
+    def _expand(self, name: str) -> list[str]:
+        finder = self.model.stages["entities"].fitted
+        listed: Expansion = getattr(finder, "spellings", lambda name: [])
+        names = [name, *self._aliases(name)]
+        return list(dict.fromkeys(names + [other for each in names for other in listed(each)]))
+
+    def _asked(self, corpus: Corpus) -> Bools:
+        """[mentions]: whether a query may be about it, by its entity's name or its own words."""
+        mentions = corpus.mentions
+        names = [corpus.entities]
+        if mentions.name is not None:
+            spelled = corpus.join(mentions.sentence, mentions.start, mentions.end)
+            names.append(Symbols.from_arrow(spelled))
+        found = (
+            np.array([name_key(n) in self._asking for n in x.names], bool)[x.ids] for x in names
+        )
+        return np.any(list(found), axis=0)
+
+    def _add(self, found: Extraction) -> None:
+        head, tail = found.head, found.tail
+        filler = name_key(
+            min(self._aliases(tail.name or tail.text), default=tail.name or tail.text)
+        )
+        keys = {name_key(head.text), name_key(head.name or head.text)}
+        for query in {query for key in keys for query in self._asking.get(key, ())}:
+            if query.fits(head.type) and query.asks(found.relation):
+                fill = self._fills.setdefault((query, found.relation, filler), Fill(query, found))
+                fill.mentions += 1
+                if found.score > fill.evidence.score:
+                    fill.evidence = found

@@ -1,0 +1,82 @@
+"""What is asked: an entity's name, and perhaps its type."""
+
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+import regex
+
+from relsift.core import Source, UserError
+from relsift.core.columns import fold
+from relsift.core.files import AnyPath
+from relsift.core.tables import UNTYPED
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+WORD = regex.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+"""What names are compared and retrieved by. In scripts without spaces, each character."""
+
+_PIECE = regex.compile(rf"{WORD.pattern}|[^\s.]")
+_SAME_TYPE = {
+    **dict.fromkeys(["person", "peop", "people"], "per"),
+    **dict.fromkeys(["organization", "organisation"], "org"),
+    **dict.fromkeys(["location", "gpe"], "loc"),
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    id: str
+    name: str
+    type: str = UNTYPED
+    ignored: frozenset[str] = frozenset()  # slots that are not asked for
+
+    def fits(self, entity_type: str) -> bool:
+        kinds = {_kind(self.type), _kind(entity_type)}
+        return len(kinds) == 1 or fold(UNTYPED) in kinds
+
+    def asks(self, slot: str) -> bool:
+        """TAC's slots say which type they belong to: `per:spouse`."""
+        owner = slot.partition(":")[0]
+        return slot not in self.ignored and (owner not in ("per", "org") or self.fits(owner))
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ in case, in full stops, or in spaces around punctuation."""
+    return " ".join(_PIECE.findall(fold(name)))
+
+
+def read_queries(path: AnyPath) -> list[Query]:
+    """TAC KBP's XML, or a name on each line with, after a tab, its type."""
+    source = Source(path)
+    if source.head.lstrip().startswith(b"<"):
+        queries = _read_xml(source)
+    else:
+        rows = [[cell.strip() for cell in line.split("\t")] for _, line in source.lines()]
+        rows = [row for row in rows if row[0]]
+        if rows and fold(rows[0][0]) in ("name", "names", "query"):
+            del rows[0]
+        types = {name: rest[0] if rest and rest[0] else UNTYPED for name, *rest in rows}
+        queries = [Query(name, name, kind) for name, kind in types.items()]
+    if not queries:
+        raise UserError("the file holds no queries", "Give a name on each line.", path)
+    return queries
+
+
+def _read_xml(source: Source) -> list[Query]:
+    try:
+        root = ElementTree.fromstring(source.text().lstrip())
+    except ElementTree.ParseError as error:
+        remedy = "In XML, write & as &amp; and close every tag."
+        raise UserError(f"bad XML: {error}", remedy, source.name, error.position[0]) from None
+    queries: dict[str, Query] = {}
+    for number, node in enumerate(root.iter("query"), 1):
+        id, name = node.get("id", ""), node.findtext("name", "").strip()
+        if not (id and name) or id in queries:
+            remedy = 'Write <query id="Q1"><name>…</name><enttype>PER</enttype></query>.'
+            raise UserError(f"query {number} needs a name and its own id", remedy, source.name)
+        kind = node.findtext("enttype", "").strip() or UNTYPED
+        queries[id] = Query(id, name, kind, frozenset(node.findtext("ignore", "").split()))
+    return list(queries.values())
+
+
+def _kind(entity_type: str) -> str:
+    return _SAME_TYPE.get(fold(entity_type), fold(entity_type))
