@@ -31,10 +31,15 @@ class FactTable:
         self._facts: dict[tuple[str, str, str], _Fact] = {}
 
     def add(self, extractions: list[Extraction]) -> None:
+        """Give all the extractions of a sentence in one call."""
+        seen = set()
         for found in extractions:
             head, tail = self._entity(_name(found.head)), self._entity(_name(found.tail))
-            fact = self._facts.setdefault(self._key(head, found.relation, tail), _Fact(found))
-            fact.mentions += 1
+            key = self._key(head, found.relation, tail)
+            fact = self._facts.setdefault(key, _Fact(found))
+            place = found.source, found.sentence_id, *sorted((found.head.start, found.tail.start))
+            fact.mentions += (key, place) not in seen
+            seen.add((key, place))
             if found.score > fact.best.score:
                 fact.best = found
 

@@ -29,7 +29,7 @@ class Capitals:
     ) -> None:
         self.corpus, self.form, self.german = corpus, corpus.tokens.form, german
         self.opens = marked(corpus.offsets, len(self.form))
-        self.initial = self.opens | np.roll(self._among(_OPENERS), 1)
+        self.initial = self.opens | self._after(self._among(_OPENERS))
         self.capital = each(self.form, has_capital)
         self.common = self._among(common)
         self.doubtful = self.initial & self.common  # Its capital says nothing.
@@ -43,12 +43,12 @@ class Capitals:
     def runs(self, taken: Bools) -> tuple[Ints, Ints]:
         """The start and end of each run among the tokens not `taken`."""
         word = self._name_words & ~taken
-        follows = np.roll(word, 1) & ~self.opens
+        follows = self._after(word)
         precedes = np.roll(word & ~self.opens, -1)
         particle = self._particles & ~taken & ~self.opens
         two = particle & follows & np.roll(particle & precedes, -1)  # van der, de la
-        inside = word | (particle & follows & precedes) | two | np.roll(two, 1)
-        goes_on = inside & np.roll(inside, 1) & ~self.opens
+        inside = word | (particle & follows & precedes) | two | self._after(two)
+        goes_on = inside & self._after(inside)
         start, end = (
             np.flatnonzero(inside & ~goes_on),
             np.flatnonzero(inside & ~np.roll(goes_on, -1)),
@@ -73,8 +73,8 @@ class Capitals:
         word &= ~self.doubtful | self._among(english.HEADS | english.NAME_STARTS)
         if self.german:  # Every noun has a capital, but a name seldom has an article.
             article = each(self.form, lambda form: form.lower() in _GERMAN_ARTICLES)
-            adjective = np.roll(article, 1) & ~self.capital
-            word &= ~np.roll(article | adjective, 1)
+            adjective = self._after(article) & ~self.capital
+            word &= ~self._after(article | adjective)
         return word
 
     @cached_property
@@ -85,9 +85,13 @@ class Capitals:
 
     @cached_property
     def _particles(self) -> Bools:
-        of = self._among({"of"}) & np.roll(self._among(english.HEADS), 1)
+        of = self._among({"of"}) & self._after(self._among(english.HEADS))
         particles = _PARTICLES - _GERMAN_ARTICLES if self.german else _PARTICLES
         return self._among(particles) | of
+
+    def _after(self, flags: Bools) -> Bools:
+        """Whether the token before, in the same sentence, is flagged."""
+        return np.roll(flags, 1) & ~self.opens
 
     def _among(self, words: Set[str]) -> Bools:
         return each(self.form, words.__contains__)

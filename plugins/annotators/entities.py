@@ -3,6 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
+from unicodedata import category
+
+import numpy as np
 
 from relsift.core import Annotator, Corpus
 from relsift.core.columns import Bools
@@ -16,7 +19,7 @@ from relsift.plugins.annotators.spans import Entities, compacted, covered, each,
 from relsift.plugins.annotators.tables import Name, read_names
 from relsift.plugins.annotators.values import KINDS, find_values, kind_of
 
-NO_CAPITALS = "sentences with no capitals, where only known names are found (give --names)"
+NO_CAPITALS = "sentences in a script without capitals, where new names go unseen (give --names)"
 SAMPLE = 50_000  # sentences to learn capitals and types from
 
 
@@ -74,9 +77,9 @@ class EntityFinder(Annotator):
             types = guess_types(corpus, start, end, self.types, self.cues)
             found.append(Entities.spelled(corpus, start, end, types))
         if not (self.had_names or settings.names):
-            bounds = corpus.offsets
-            caseless = int((how_many(capitals.capital, bounds[:-1], bounds[1:]) == 0).sum())
-            corpus = replace(corpus, skipped=corpus.skipped + Counter({NO_CAPITALS: caseless}))
+            letters = each(corpus.tokens.form, lambda form: form and category(form[0]) == "Lo")
+            caseless = np.count_nonzero(how_many(letters, corpus.offsets[:-1], corpus.offsets[1:]))
+            corpus = replace(corpus, skipped=corpus.skipped + Counter({NO_CAPITALS: int(caseless)}))
         return Entities.concat(found).added_to(corpus)
 
     @cached_property

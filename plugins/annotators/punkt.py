@@ -81,7 +81,7 @@ def sentence_starts(tokens: Spans, opens: Bools, starters: Set[str], ordinals: b
     kind = np.array([_kind(form, starters) for form in tokens.form.names], np.int8)[tokens.form.ids]
     passage = np.cumsum(opens, dtype=np.int32)
     touches = tokens.start == np.roll(tokens.end, 1)
-    closes = (kind == Kind.CLOSER) | ((kind == Kind.QUOTE) & touches)
+    closes = ((kind == Kind.CLOSER) & ~opens) | ((kind == Kind.QUOTE) & touches)
     stop = np.flatnonzero((kind == Kind.STOP) | (kind == Kind.ABBREVIATION))
     others = np.append(np.flatnonzero(~closes), len(kind))
     after = others[np.searchsorted(others, stop, "right")]

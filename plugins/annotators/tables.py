@@ -95,7 +95,7 @@ def _columns_and_rows(
     path: Path, known: Mapping[str, str], needed: int
 ) -> tuple[dict[str, list[int]], list[Row]]:
     """Where a header puts each `known` column, if it has the first few, and the rows below it."""
-    rows = read_sheet(path)
+    rows = [row for row in read_sheet(path) if row.cells[1:] or not row.cells[0].startswith("# ")]
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         titles = [re.sub(r"[\s_#-]", "", cell.lower()) for cell in row.cells]
         columns = {
@@ -106,12 +106,16 @@ def _columns_and_rows(
         only_titles_above = all(len(above.cells) < max(2, len(titles)) for above in rows[:index])
         if all(name in columns for name in list(known)[:needed]) and only_titles_above:
             body = [below for below in rows[index + 1 :] if below.cells != row.cells]
-            return columns, _without_comments(body)
-    return {}, _without_comments(rows)
+            return columns, _checked(body, len(titles), path)
+    return {}, rows
 
 
-def _without_comments(rows: list[Row]) -> list[Row]:
-    return [row for row in rows if not row.cells[0].startswith("# ")]
+def _checked(rows: list[Row], width: int, path: Path) -> list[Row]:
+    for row in rows:
+        if len(row.cells) > width:
+            problem = f"this row has {len(row.cells)} cells, under {width} titles"
+            raise UserError(problem, "Quote a name that holds a comma.", path, row.line)
+    return rows
 
 
 def _cell(row: Row, place: int | None) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cache
+from importlib.metadata import entry_points
+from importlib.util import find_spec
 from itertools import pairwise
 from threading import Lock
 from typing import Any
@@ -51,12 +53,12 @@ def _processed(corpus: Corpus, model: str, without: str) -> Iterator[Any]:
 
 @cache
 def _pipeline(model: str) -> Any:
-    try:
-        import spacy
-    except ImportError:
-        raise UserError("spaCy is not installed", "Run: pip install 'relsift[spacy]'") from None
+    if not find_spec("spacy"):
+        raise UserError("spaCy is not installed", "Run: pip install 'relsift[spacy]'")
     # By package name only: a path in a model's settings must not choose code to run.
-    if model not in spacy.util.get_installed_models():
+    if model not in entry_points(group="spacy_models").names:
         remedy = f"Run: python -m spacy download {model}"
         raise UserError(f"the spaCy pipeline '{model}' is not installed", remedy)
+    import spacy
+
     return spacy.load(model, exclude=["parser", "lemmatizer"])

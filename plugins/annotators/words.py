@@ -20,14 +20,15 @@ _TOKEN = regex.compile(
       (?: https?:// | www\. ) [[!-~]--["<>]]{{0,2000}} [a-zA-Z0-9/]
     | [a-zA-Z0-9] [a-zA-Z0-9_.+-]{{0,63}}+ @ [a-zA-Z0-9-]++ (?: \. [a-zA-Z0-9-]++ )+
     | -[LR][RSC]B-                                      # a treebank's bracket
-    | (?i: n['’]t | ['’] (?: s|re|ve|ll|d|m ) ) \b
+    | (?i: n['’]t | ['’] (?: s|re|ve|ll|d|m ) ) \b      # a clitic
     | (?<= \p{{L}}\p{{M}}? ) ['’] \p{{Ll}} {_LETTER}*+  # Ankara 'da
     | (?i: [cdjlmnst] | \p{{L}}{{0,5}}qu | (?: d?[ae] | ne | su ) ll | un ) ['’]
       (?= \p{{Lu}} | [aeiouhàâéèêîô] )                  # l' Italie
     | \p{{L}} (?: \. \p{{L}} )++ \.                     # U.S.
-    | {_LETTER}{{1,6}}? (?= (?i: n['’]t ) \b )
-    | \p{{Lu}} {_LETTER}{{2,}}+ (?= - (?: \p{{Ll}}*ed | born | run | made | built | area | era ) \b )
-    | {_LETTER}++ (?:
+    | {_LETTER}{{1,6}}? (?= (?i: n['’]t ) \b )         # did n't
+    | \p{{Lu}} {_LETTER}{{2,}}+                         # Leeds -based
+      (?= - (?: \p{{Ll}}*ed | born | run | made | built | area | era ) \b )
+    | {_LETTER}++ (?:                                   # co-found, AT&T, 3.5, O'Neal, a.org
         (?: [-‐‑&] | (?<= \d ) [.,:/] (?= \d ) | ['’] (?= \p{{Lu}}\p{{Ll}} )
           | \. (?! \p{{Lu}}\p{{Ll}} | \d ) )
         {_LETTER}++
@@ -37,6 +38,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+_WORD_AND_MARK = re.compile(r"([A-Za-zÀ-ÖØ-öø-ž]+)([,.;:)]?)")  # a short cut for most chunks
 _INITIAL = regex.compile(r"(\p{Lu}\p{M}*\.?-)?\p{Lu}\p{M}*")
 _WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]")
 
@@ -73,8 +75,7 @@ def chunks_of(texts: Sequence[str]) -> Spans:
 
 
 def tokens_of(chunks: Spans, abbreviations: Set[str]) -> Spans:
-    cut = [[chunk] if chunk.isalpha() and chunk.isascii() else split(chunk, abbreviations)
-           for chunk in chunks.form.names]  # fmt: skip
+    cut = [split(chunk, abbreviations) for chunk in chunks.form.names]
     pieces, count = Symbols.of(chain.from_iterable(cut)), _lengths(cut)
     first, length = offsets_of(count)[:-1], _lengths(pieces.names)[pieces.ids]
     before = offsets_of(length)
@@ -92,7 +93,10 @@ def split(chunk: str, abbreviations: Set[str] = frozenset()) -> list[str]:
     >>> split("(Dr.", {"Dr."}), split("didn't."), split("Seattle-based")
     (['(', 'Dr.'], ['did', "n't", '.'], ['Seattle', '-', 'based'])
     """
-    found: list[str] = _TOKEN.findall(chunk)
+    if chunk.isascii() and chunk.isalpha():
+        return [chunk]
+    plain = _WORD_AND_MARK.fullmatch(chunk)
+    found: list[str] = list(filter(None, plain.groups())) if plain else _TOKEN.findall(chunk)
     if "." not in found:
         return found
     tokens = found[:1]

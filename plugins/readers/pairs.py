@@ -31,7 +31,7 @@ def judged_by(label: str) -> list[tuple[int, int]]:
 
 
 def closest(heads: list[Mention], tails: list[Mention]) -> tuple[Mention, Mention]:
-    """Of the occurrences of two names, the two that are nearest but, if possible, do not overlap."""
+    """Of the occurrences of two names, the nearest two that, if possible, do not overlap."""
 
     def distance(pair: tuple[Mention, Mention]) -> tuple[bool, int]:
         gap = max(pair[0].start - pair[1].end, pair[1].start - pair[0].end)
@@ -41,7 +41,7 @@ def closest(heads: list[Mention], tails: list[Mention]) -> tuple[Mention, Mentio
 
 
 def unmark(marked: str) -> tuple[str, list[Mention]] | None:
-    """The text without its `<e1>` and `<e2>` marks, and what they enclose; None if they are broken."""
+    """The text without its `<e1>` and `<e2>` marks, and their spans; None if they are broken."""
     text, places = "", dict[str, list[int]]()
     for index, piece in enumerate(_MARK.split(marked)):
         if index % 2:

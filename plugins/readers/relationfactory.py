@@ -1,4 +1,4 @@
-"""RelationFactory's pattern files (Roth et al. 2014): `per:title $ARG1 , the $ARG2` on each line."""
+"""RelationFactory's pattern files (Roth et al. 2014): `per:title $ARG1 , the $ARG2` a line."""
 
 import re
 from collections.abc import Iterator
