@@ -22,6 +22,7 @@ class Proposals:
     support: csr_array  # [patterns, relations.type.names]: entity pairs; 0 where too few
     proposed: int  # distinct patterns before the bound on support
     matches: csr_array | None = None  # of the training candidates, if proposing found them anyway
+    memorising: Bools | None = None  # [patterns]: those that test the arguments' own words
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,9 +20,33 @@ class RecipeSettings:
             raise ValueError("min_support must be at least 1")
 
 
+@dataclass(frozen=True)
+class GeneralSettings(RecipeSettings):
+    """Many small patterns, with long gaps, types, stems and conditions on the arguments.
+
+    Attributes:
+        min_support: The distinct entity pairs that must have a pattern; for one that tests the
+            arguments' words, the candidates.
+        argument_words: Whether patterns may test the arguments' own words, which helps but can
+            merely memorise known facts. Under distant supervision dev decides whether they stay.
+        paths: Whether the parser's paths give patterns too. If not, no tagger or parser runs.
+    """
+
+    min_support: int = 2
+    argument_words: bool = True
+    paths: bool = True
+
+
 @hookimpl
 def relsift_patterns() -> list[Plugin]:
     return [
+        Plugin(
+            "general",
+            f"{__name__}.general:GeneralPatterns",
+            GeneralSettings,
+            "Small overlapping patterns to be weighed together; matches without a parser",
+            scorer="weighted",
+        ),
         Plugin(
             "surface",
             f"{__name__}.recipe:SurfacePatterns",

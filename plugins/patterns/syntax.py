@@ -19,11 +19,12 @@ from relsift.core.corpus import MAX_TOKENS
 
 Parsed = TypeVar("Parsed")
 
+# The narrower come first.
 SHAPES: dict[str, Callable[[str], object]] = {
-    "number": re.compile(r"[-+.]?\d[\d.,:/-]*").fullmatch,
     "year": re.compile(r"1\d\d\d|20\d\d").fullmatch,
-    "capitalised": lambda form: form[:1].isupper(),
+    "number": re.compile(r"[-+.]?\d[\d.,:/-]*").fullmatch,
     "uppercase": lambda form: len(form) > 1 and form.isupper(),
+    "capitalised": lambda form: form[:1].isupper(),
     "lowercase": str.islower,
     "punctuation": lambda form: {unicodedata.category(char)[0] for char in form} == {"P"},
 }

@@ -26,29 +26,26 @@ def fitting_types(corpus: Corpus) -> Strings:
     return strings(map(write_types, pairs))
 
 
-def track_record(fired: csr_array, relation: Symbols, corpus: Corpus) -> tuple[Floats, Strings]:
-    """[rules]: the share of each rule's candidates that have its relation, and the shortest one."""
-    rules, candidate = len(relation), rows_of(fired)
-    labels = corpus.labels.toarray()
-    right = labels[candidate, relation.ids[fired.indices]]
-    hits = np.bincount(fired.indices[right], minlength=rules)
+def track_record(
+    fired: csr_array, relation: Symbols, corpus: Corpus, rows: Ints
+) -> tuple[Floats, Strings]:
+    """For each rule, the share of its candidates that have its relation, and the shortest of them.
+
+    `fired` has a row for each of `rows`, which are candidates of the corpus.
+    """
+    labels, rules = corpus.labels[rows], len(relation)
+    related = np.flatnonzero(np.diff(labels.indptr))
+    length = corpus.sentences.length[corpus.mentions.sentence[corpus.candidates.head[rows]]]
+    related = related[np.argsort(length[related], kind="stable")]
+    theirs = fired[related]
+    rank = rows_of(theirs)
+    right = labels[related].toarray()[rank, relation.ids[theirs.indices]]
+    rank, rule = rank[right], theirs.indices[right]
+    hits = np.bincount(rule, minlength=rules)
     precision = hits / np.bincount(fired.indices, minlength=rules).clip(1)
-    return precision.round(DIGITS), _examples(corpus, candidate[right], fired.indices[right], rules)
 
-
-def _examples(corpus: Corpus, candidate: Ints, rule: Ints, rules: int) -> Strings:
-    mentions, pairs = corpus.mentions, corpus.candidates
-    by_length = np.argsort(corpus.sentences.length[mentions.sentence[pairs.head]], kind="stable")
-    shortest = np.full(rules, len(pairs))
-    np.minimum.at(shortest, rule, np.argsort(by_length)[candidate])
-    rows, row_of_rule = np.unique(np.append(by_length, -1)[shortest], return_inverse=True)
-
-    def mark(row: int) -> str:
-        sentence = mentions.sentence[pairs.head[row]]
-        forms = corpus.tokens.form[slice(*corpus.offsets[sentence : sentence + 2])].tolist()
-        for name, mention in (("$1", pairs.head[row]), ("$2", pairs.tail[row])):
-            forms[mentions.start[mention]] = f"[{name} {forms[mentions.start[mention]]}"
-            forms[mentions.end[mention] - 1] += "]"
-        return " ".join(forms)
-
-    return strings("" if row < 0 else mark(row) for row in rows.tolist())[row_of_rule]
+    shortest = np.full(rules, len(related), rank.dtype)
+    np.minimum.at(shortest, rule, rank)
+    quoted, quote = np.unique(np.append(rows[related], -1)[shortest], return_inverse=True)
+    quotes = strings("" if candidate < 0 else corpus.quote(candidate) for candidate in quoted)
+    return precision.round(DIGITS), quotes[quote]

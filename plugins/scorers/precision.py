@@ -32,7 +32,7 @@ class PrecisionScorer(Scorer):
             example=strings([""] * count),
         )
         fired = fire(train.matches, column, rules, corpus)
-        precision, example = track_record(fired, rules.relation, corpus)
+        precision, example = track_record(fired, rules.relation, corpus, np.arange(fired.shape[0]))
         rules = replace(rules, weight=precision, precision=precision, example=example)
 
         order = np.lexsort((rules.pattern, -rules.support, -precision))

@@ -1,0 +1,163 @@
+"""Every way to fill a template's blanks from some candidates, a whole column at a time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+
+import numpy as np
+
+from relsift.core import Corpus, Symbols
+from relsift.core.columns import Ints, Rows, ranges
+from relsift.plugins.patterns.legs import (
+    AFTER,
+    BEFORE,
+    BETWEEN,
+    HEAD,
+    TAIL,
+    TYPES,
+    Leg,
+    outermost,
+    readings,
+)
+from relsift.plugins.patterns.syntax import SHAPES, Entity, Gap, Word, inert, literal, type_name
+
+_BLANK = re.compile(r"WORD|ITEM|SHAPE|TYPE|(?:PRE|SUF)FIX\d")
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What each token offers to one kind of blank."""
+
+    text: Symbols  # [tokens]
+    size: Ints  # [2, tokens]: how many tokens that takes, rightward and leftward; 0 for no offer
+
+
+@dataclass(frozen=True, eq=False)
+class Fillings:
+    """A row for each way in which a candidate fills a template."""
+
+    candidate: Ints
+    blanks: dict[int, Symbols]  # by their place in the template
+
+    def __getitem__(self, rows: Rows) -> Fillings:
+        return Fillings(self.candidate[rows], {n: each[rows] for n, each in self.blanks.items()})
+
+    def keys(self) -> Ints:
+        """Equal for rows that spell the same pattern."""
+        key = np.zeros(len(self.candidate), np.int64)
+        for blank in self.blanks.values():
+            key = key * 0x1F3D5B79A1 + blank.ids
+        return key
+
+    def write(self, template: str) -> list[str]:
+        layout = _BLANK.sub("%s", template)
+        columns = [self.blanks[place].tolist() for place in sorted(self.blanks)]
+        rows = zip(*columns, strict=True) if columns else [()] * len(self.candidate)
+        return [inert(layout % row) for row in rows]
+
+
+class Filler:
+    def __init__(self, corpus: Corpus, candidates: Ints) -> None:
+        self.corpus, self.candidates = corpus, candidates
+        self.view: Callable[[str], View] = cache(self._view)
+        mentions, pairs = corpus.mentions, corpus.candidates[candidates]
+        self.types = mentions.type.map(type_name)
+        self.arguments = pairs.head, pairs.tail
+        first, last = corpus.offsets[mentions.sentence], corpus.offsets[mentions.sentence + 1]
+        self.start, self.end = start, end = first + mentions.start, first + mentions.end
+        self.head_first = start[pairs.head] < start[pairs.tail]
+        left = np.where(self.head_first, pairs.head, pairs.tail)
+        right = np.where(self.head_first, pairs.tail, pairs.head)
+        self.stretches = {  # first token, and length
+            BETWEEN: (end[left], start[right] - end[left]),
+            BEFORE: (start[left] - 1, start[left] - first[left]),
+            AFTER: (end[right], last[right] - end[right]),
+            HEAD: (start[pairs.head], end[pairs.head] - start[pairs.head]),
+            TAIL: (start[pairs.tail], end[pairs.tail] - start[pairs.tail]),
+        }
+
+    def fill(self, template: str) -> Fillings:
+        places = count()
+        numbered = _BLANK.sub(lambda blank: f"{blank[0]}.{next(places)}", template)
+        parts = []
+        for head_first, legs in readings(numbered):
+            fillings = Fillings(np.flatnonzero(self.head_first == head_first), {})
+            for leg in legs:
+                fillings = (
+                    self._type(fillings, leg) if leg[0] == TYPES else self._walk(fillings, leg)
+                )
+            parts.append(fillings)
+        blanks = {
+            place: Symbols(np.concatenate([part.blanks[place].ids for part in parts]), blank.names)
+            for place, blank in parts[0].blanks.items()
+        }
+        return Fillings(self.candidates[np.concatenate([part.candidate for part in parts])], blanks)
+
+    def _type(self, fillings: Fillings, leg: Leg) -> Fillings:
+        for element, mention in zip(leg[1], self.arguments, strict=True):
+            if type(element) is Entity and element.type:
+                place = int(element.type.partition(".")[2])
+                fillings.blanks[place] = self.types[mention[fillings.candidate]]
+        return fillings
+
+    def _walk(self, fillings: Fillings, leg: Leg) -> Fillings:
+        stretch, elements = leg
+        origin, length = self.stretches[stretch]
+        leftward = stretch == BEFORE
+        read = np.zeros(len(fillings.candidate), np.int64)
+        for index, element in enumerate(elements):
+            room = length[fillings.candidate] - read
+            if type(element) is Gap:
+                # A gap leaves a token for each element to come, and a last gap leaves nothing.
+                rest = elements[index + 1 :]
+                most = np.minimum(element.most, room - sum(type(each) is not Gap for each in rest))
+                least = np.maximum(element.least, room if not rest else np.zeros_like(room))
+                ways = (most - least + 1).clip(0)
+                fillings = fillings[np.repeat(np.arange(len(ways)), ways)]
+                read = ranges(read + least, ways)
+                continue
+            kind, _, place = element.text.partition(".") if type(element) is Word else ("*", "", "")
+            view = self.view(kind)
+            token = origin[fillings.candidate] + (-read if leftward else read)
+            size = view.size[int(leftward)].take(token, mode="clip")
+            fits = np.flatnonzero((size > 0) & (size <= room))
+            fillings, read = fillings[fits], (read + size)[fits]
+            if place:
+                fillings.blanks[int(place)] = view.text[token[fits]]
+        return fillings[read == length[fillings.candidate]]
+
+    def _view(self, kind: str) -> View:
+        if kind in ("item", "*"):
+            return self._with_entities(alone=kind == "*")
+        if kind == "shape":
+            text = self.corpus.tokens.form.map(_shape)
+        elif kind == "word":
+            text = self.corpus.words.map(literal)
+        else:
+            text = self.corpus.words.map(lambda word: _affix(word, kind[:-1], int(kind[-1])))
+        size = np.array([name != "" for name in text.names], np.int8)[text.ids]
+        return View(text, np.broadcast_to(size, (2, len(size))))
+
+    def _with_entities(self, alone: bool) -> View:
+        words, rows = self.view("word").text, outermost(self.corpus.mentions)
+        start, end = self.start[rows], self.end[rows]
+        ids, size = words.ids.copy(), np.full((2, len(words)), not alone, np.int32)
+        size[:, ranges(start, end - start)] = 0
+        size[0, start] = size[1, end - 1] = end - start
+        ids[start] = ids[end - 1] = len(words.names) + self.types.ids[rows]
+        names = [f"<{name}>" if len(self.types.names) > 1 else "<*>" for name in self.types.names]
+        return View(Symbols(ids, words.names + names), size)
+
+
+def _shape(form: str) -> str:
+    return next((f"{{{name}}}" for name, fits in SHAPES.items() if fits(form)), "")
+
+
+def _affix(word: str, side: str, size: int) -> str:
+    if len(word) < size:
+        return ""
+    return literal(word[:size]) + "~" if side == "prefix" else "~" + literal(word[-size:])
