@@ -124,9 +124,10 @@ class DopSettings(ForestSettings):
         rerank: How many of the relation model's best trees to choose among; at least `kbest`.
     """
 
+    smoothing: float = 1.0
     fragment_size: int = 2
     support: int = 20
-    iterations: int = 3
+    iterations: int = 10
     rerank: int = 20
 
     def __post_init__(self) -> None:

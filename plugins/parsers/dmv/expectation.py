@@ -22,7 +22,7 @@ from relsift.plugins.parsers.dmv.inside_outside import (
 from relsift.plugins.parsers.settings import LONGEST_TRAINED
 from relsift.plugins.parsers.toolkit import ArcTable
 
-BATCHES = 256  # in one call of the kernel
+BATCHES = 128  # in one call of the kernel
 TAGS = 64  # Tables are padded to a multiple of this, so that tag sets share a compilation.
 
 
@@ -56,24 +56,23 @@ class Expectation:
 
 
 def _pack(groups: Sequence[Ints]) -> Iterator[Batches]:
-    batches = []
-    for group in groups:
-        distinct, copies = np.unique(group, axis=1, return_counts=True)
-        for at in range(0, len(copies), LANES):
-            batches.append((distinct[:, at : at + LANES], copies[at : at + LANES]))
-    for at in range(0, len(batches), BATCHES):
-        some = batches[at : at + BATCHES]
-        packed = Batches(
-            np.int32(len(some)),
-            np.zeros(BATCHES, np.int32),
-            np.zeros((BATCHES, LONGEST_TRAINED, LANES), np.int32),
-            np.zeros((BATCHES, LANES)),
+    """The distinct sentences, longest first, and then unweighted ones of a word to fill up."""
+    distinct = [np.unique(group, axis=1, return_counts=True) for group in groups]
+    count = sum(len(copies) for _, copies in distinct)
+    room = -(-count // (BATCHES * LANES)) * BATCHES * LANES
+    length, copies = np.ones(room, np.int32), np.zeros(room)
+    tags, filled = np.zeros((room, LONGEST_TRAINED), np.int32), 0
+    for group, times in sorted(distinct, key=lambda found: -len(found[0])):
+        rows = slice(filled, filled := filled + len(times))
+        length[rows], copies[rows], tags[rows, : len(group)] = len(group), times, group.T
+    for start in range(0, count, BATCHES * LANES):
+        rows = slice(start, start + BATCHES * LANES)
+        yield Batches(
+            np.int32(min(BATCHES, -(-(count - start) // LANES))),
+            length[rows].reshape(BATCHES, LANES),
+            tags[rows].reshape(BATCHES, LANES, -1).swapaxes(1, 2),
+            copies[rows].reshape(BATCHES, LANES),
         )
-        for batch, (tags, copies) in enumerate(some):
-            packed.length[batch] = len(tags)
-            packed.tags[batch, : len(tags), : len(copies)] = tags
-            packed.copies[batch, : len(copies)] = copies
-        yield packed
 
 
 @contextmanager

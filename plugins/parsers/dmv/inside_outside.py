@@ -9,7 +9,7 @@ The items are those of `toolkit.projective`, with sums for maxima. With s the st
 
 An item's outside value is the derivative of log(total) by it, so that its expected count is
 inside times outside. Lengths are loop bounds, not shapes, so one compilation serves every corpus.
-Each value is a vector of `LANES` sentences of one length. The arithmetic is on float64
+Each value is a vector of `LANES` sentences of like length. The arithmetic is on float64
 probabilities, not on their logarithms: `LONGEST_TRAINED` keeps them in range.
 """
 
@@ -20,8 +20,9 @@ from typing import Any, NamedTuple, TypeVar
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
+from jax.experimental.xla_metadata import set_xla_metadata
 
-LANES = 32
+LANES = 64
 REACH = 2  # An arc's weight may depend on whether its words are adjacent.
 NEGLIGIBLE = 1e-290
 
@@ -48,7 +49,7 @@ class Sums(NamedTuple):
 
 class Batches(NamedTuple):
     used: Any
-    length: Any  # [batches]
+    length: Any  # [batches, LANES], longest first
     tags: Any  # [batches, LONGEST_TRAINED, LANES]
     copies: Any  # [batches, LANES]: how often each sentence occurs; 0 in a spare lane
 
@@ -60,6 +61,7 @@ class Charts(NamedTuple):
     arc: Array
     half: Array
     outside_between: Array
+    outside_either: Array  # outside_between[h, d] + outside_between[d, h]
     outside_half: Array
 
 
@@ -76,14 +78,27 @@ class Words(NamedTuple):
 def add_counts(
     weights: Weights, batches: Batches, sums: Sums, charts: Charts
 ) -> tuple[Sums, Charts]:
+    # XLA would dispatch each operation of each loop by itself, which takes five times as long.
+    # These attributes have it compile the call into one function, as it does for small loops.
+    with set_xla_metadata(xla_cpu_small_call="true", inlineable="false"):
+        result: tuple[Sums, Charts] = _add_counts(weights, batches, sums, charts)
+    return result
+
+
+@jax.jit
+def _add_counts(
+    weights: Weights, batches: Batches, sums: Sums, charts: Charts
+) -> tuple[Sums, Charts]:
     def add_batch(batch: Array, state: tuple[Sums, Charts]) -> tuple[Sums, Charts]:
         sums, charts = state
-        n, copies = _get(batches.length, batch), _get(batches.copies, batch)
+        length, copies = _get(batches.length, batch), _get(batches.copies, batch)
+        n = _get(length, 0)
         words = _look_up(weights, _get(batches.tags, batch), n)
         charts = _inside(weights, words, n, charts)
+        to_end = _halves_to_end(charts.half, length, n)
 
         def rooted(h: Array) -> Array:
-            return _get(words.root, h) * _get(charts.half, h, 0) * _get(charts.half, h, n - 1)
+            return _get(words.root, h) * _get(charts.half, h, 0) * _get(to_end, h)
 
         total = _loop(0, n, lambda h, total: total + rooted(h), jnp.zeros(LANES))
         share = jnp.where(total > NEGLIGIBLE, copies / total, 0)
@@ -91,7 +106,13 @@ def add_counts(
         root = _loop(
             0, n, lambda h, root: _tally(root, _get(words.tag, h), share * rooted(h)), sums.root
         )
-        return _outside(words, n, share, sums._replace(root=root, likelihood=likelihood), charts)
+
+        def from_root(h: Array, e: Array, side: Array) -> Array:
+            other = jnp.where(side, _get(charts.half, h, 0), _get(to_end, h))
+            return jnp.where(e == side * (length - 1), share * _get(words.root, h) * other, 0)
+
+        sums = sums._replace(root=root, likelihood=likelihood)
+        return _outside(words, n, from_root, sums, charts)
 
     return _loop(0, batches.used, add_batch, (sums, charts))
 
@@ -129,25 +150,37 @@ def _inside(weights: Weights, words: Words, n: Array, charts: Charts) -> Charts:
         half = _set(charts.half, _get(arc, h, d) + longer, h, d)
         return charts._replace(weight=weight, arc=arc, half=half)
 
-    return _loop(1, n, lambda width, charts: _each_pair(n, width, span, charts), charts)
+    return _each_pair(n, span, charts, narrow_first=True)
+
+
+def _halves_to_end(half: Array, length: Array, n: Array) -> Array:
+    """Each word's half up to its own sentence's last word; 0 for the padding beyond that."""
+
+    def word(h: Array, found: Array) -> Array:
+        def end(e: Array, value: Array) -> Array:
+            return jnp.where(e == length - 1, _get(half, h, e), value)
+
+        shortest = _get(length, LANES - 1)
+        return _set(found, _loop(jnp.maximum(h, shortest - 1), n, end, jnp.zeros(LANES)), h)
+
+    return _loop(0, n, word, jnp.zeros(half.shape[1:]))
 
 
 def _outside(
-    words: Words, n: Array, share: Array, sums: Sums, charts: Charts
+    words: Words, n: Array, from_root: Callable[..., Array], sums: Sums, charts: Charts
 ) -> tuple[Sums, Charts]:
-    """Each item gathers from the wider ones that it is part of. `share` is copies / total."""
-    weight, arc, half, _, _ = charts
+    """Each item gathers from the wider ones that it is part of."""
+    weight, arc, half = charts[:3]
     size = len(sums.root)
 
     def span(h: Array, e: Array, side: Array, state: tuple[Array, ...]) -> tuple[Array, ...]:
-        outside_between, outside_half, has_first, arc_counts = state
+        outside_between, outside_either, outside_half, has_first, arc_counts = state
         s, ahead, behind = 2 * side - 1, side * (n - 1), (1 - side) * (n - 1)
 
         def beyond(offset: Array, sums: tuple[Array, Array]) -> tuple[Array, Array]:
             m = e + s * offset  # a dependent of h, a head of h, or the end of a longer half
-            facing = _get(outside_between, h, m) + _get(outside_between, m, h)
             return (
-                sums[0] + facing * _get(half, m, e + s),
+                sums[0] + _get(outside_either, h, m) * _get(half, m, e + s),
                 sums[1] + _get(outside_half, h, m) * _get(half, e, m),
             )
 
@@ -158,8 +191,8 @@ def _outside(
         # The word next to the half is apart: as a head, it would be taking its first dependent.
         m = jnp.where(e == ahead, e, e + s)
         as_first = _get(outside_between, m, h) * _get(words.first, 1 - side, m)
-        as_root = share * _get(words.root, h) * _get(half, h, behind)
-        of_half = jnp.where(e == ahead, as_root, _get(outside_between, h, m) + as_first)
+        of_half = jnp.where(e == ahead, 0, _get(outside_between, h, m) + as_first)
+        of_half += from_root(h, e, side)
         of_arc = jnp.where(e == ahead, 0, _get(outside_half, h, m) * _get(half, e, m))
         of_half, of_arc = _loop(2, abs(ahead - e) + 1, beyond, (of_half, of_arc))
         of_half = _loop(1, abs(h - behind) + 1, before, of_half)
@@ -167,15 +200,18 @@ def _outside(
         of_between = of_arc * _get(weight, h, e)
         alone = of_between * _get(words.first, side, h) * _get(half, e, h + s)
         pair = _get(words.tag, h) * size + _get(words.tag, e)
+        outside_between = _set(outside_between, of_between, h, e)
+        either = of_between + _get(outside_between, e, h)  # Right once both have had their turn.
         return (
-            _set(outside_between, of_between, h, e),
+            outside_between,
+            _set(_set(outside_either, either, h, e), either, e, h),
             _set(outside_half, of_half, h, e),
             _set(has_first, _get(has_first, side, h) + alone, side, h),
             _tally(arc_counts, pair * 2 + side, of_arc * _get(arc, h, e)),
         )
 
     state: tuple[Array, ...] = (*charts[3:], jnp.zeros_like(words.first), sums.arc)
-    state = _loop(1, n, lambda done, state: _each_pair(n, n - done, span, state), state)
+    state = _each_pair(n, span, state, narrow_first=False)
     *outside, has_first, arc_counts = state
 
     def count_first(index: Array, counts: Array) -> Array:
@@ -186,18 +222,24 @@ def _outside(
     return sums, Charts(weight, arc, half, *outside)
 
 
-def _each_pair(n: Array, width: Array, visit: Callable[..., State], state: State) -> State:
-    """`visit(head, other, side, state)` for the ordered pairs of words that are `width` apart."""
+def _each_pair(n: Array, visit: Callable[..., State], state: State, narrow_first: bool) -> State:
+    """`visit(head, other, side, state)` for all ordered pairs of words, after or before the pairs
+    that they span. Those with one right end come together, which keeps its items in the cache."""
 
-    def one(index: Array, state: State) -> State:
-        start, side = index >> 1, index & 1
-        return visit(start + (1 - side) * width, start + side * width, side, state)
+    def ending(turn: Array, state: State) -> State:
+        end = turn if narrow_first else n - turn
 
-    return _loop(0, 2 * (n - width), one, state)
+        def one(index: Array, state: State) -> State:
+            start, side = end - 1 - (index >> 1) if narrow_first else index >> 1, index & 1
+            return visit(jnp.where(side, start, end), jnp.where(side, end, start), side, state)
+
+        return _loop(0, 2 * end, one, state)
+
+    return _loop(1, n, ending, state)
 
 
 def _loop(
-    start: int, stop: int | Array, body: Callable[[Array, State], State], state: State
+    start: int | Array, stop: int | Array, body: Callable[[Array, State], State], state: State
 ) -> State:
     result: State = lax.fori_loop(jnp.int32(start), jnp.int32(stop), body, state)
     return result

@@ -118,7 +118,7 @@ class Fragments:
 
 
 def _smallest_keys(symbols: int, slots: int) -> Ints:
-    """[label, filler]: the keys of single slots. A last column has the first key past each label."""
+    """[label, filler]: the keys of single slots. A last column has the next label's first."""
     tops = np.arange(4 * symbols + 2)[:, None] * (symbols + 1) + np.arange(symbols + 2)
     return tops * len(shapes_up_to(slots)) * (symbols + 1) ** (slots - 1)
 

@@ -58,7 +58,7 @@ def forests(train: TrainingSet, settings: ForestSettings) -> Iterator[Forest]:
 
 
 def relations(found: Iterable[Forest], size: int, smoothing: float) -> ArcTable:
-    """The log of the weighted count of each (head, dependent, signed distance), and of each root."""
+    """The log weighted count of each (head, dependent, signed distance), and of each root."""
     counts = ArcTable.zeros(size, REACH)
     for _, symbols, heads, weight in found:
         tree, word = heads.nonzero()

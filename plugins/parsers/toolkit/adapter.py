@@ -31,13 +31,19 @@ class SentenceParser(Parser):
     def parse(self, corpus: Corpus) -> Trees:
         head = np.empty(len(corpus.tokens), np.int64)
         for start, sentence in zip(corpus.offsets, sentences_of(corpus), strict=False):
-            heads = np.asarray(found := self.parse_sentence(sentence))
-            if heads.shape != (len(sentence),) or heads.dtype.kind not in "iu":
+            heads = self.parse_sentence(sentence)
+            if not _are_integers(heads) or len(heads) != len(sentence):
                 raise PluginError(
-                    f"{type(self).__name__} gave {found!r:.60} for sentence {sentence.id}",
+                    f"{type(self).__name__} gave {heads!r:.60} for sentence {sentence.id}",
                     f"Return an integer head for each of its {len(sentence)} words.",
                     sentence.source,
                     sentence.line,
                 )
             head[start : start + len(sentence)] = heads
         return Trees(head)
+
+
+def _are_integers(heads: object) -> bool:
+    if isinstance(heads, np.ndarray):
+        heads = heads.tolist()
+    return isinstance(heads, Sequence) and all(isinstance(h, int | np.integer) for h in heads)

@@ -25,7 +25,7 @@ ROOT, HALF, ARC = 0, 1, 2
 
 def lanes_for(n: int) -> int:
     """How many sentences of n words to decode together, for the charts to stay in the cache."""
-    return 128 if n <= 12 else 32 if n <= 64 else 8 if n <= 200 else 1
+    return 128 if n <= 12 else 32 if n <= 44 else 16 if n <= 64 else 8 if n <= 200 else 4
 
 
 def best_trees(scores: Floats, first: Floats, k: int) -> tuple[Ints, Floats]:
@@ -85,13 +85,6 @@ def _fill_charts(scores: Floats, first: Floats) -> tuple[Floats, Floats]:
     return half, arc
 
 
-@inlined
-def _cell(chart: Floats, head: int, end: int, lane: int, lanes: int) -> float:
-    side, width, start = np.uint64(end > head), np.uint64(abs(end - head)), min(head, end)
-    value: float = chart[side, width, np.uint64(start * lanes + lane)]
-    return value
-
-
 @kernel
 def _rank(scores: Floats, first: Floats, half: Floats, arc: Floats, k: int) -> tuple[Ints, Floats]:
     """Read trees off the charts, best first (Lawler 1972).
@@ -125,20 +118,11 @@ def _rank(scores: Floats, first: Floats, half: Floats, arc: Floats, k: int) -> t
                 if turn <= detour_turn:
                     choice = detours[rank, 2] if turn == detour_turn else choices[earlier, turn]
                 elif count > 1 or kind == ROOT:
-                    best = np.float32(-np.inf)
-                    for option in range(count):
-                        word = head + step * (option + 1)
-                        if kind == ROOT:
-                            value = scores[0, word + 1, lane] + _cell(half, word, 0, lane, lanes)
-                        elif kind == HALF:
-                            value = _cell(arc, head, word, lane, lanes)
-                        elif option:
-                            value = _cell(half, head, word - step, lane, lanes)
-                        else:
-                            value = first[int(step > 0), head, lane]
-                        outer, inner = (end, word) if kind == ARC else (word, end)
-                        options[option] = value = value + _cell(half, outer, inner, lane, lanes)
-                        choice, best = (option, value) if value > best else (choice, best)
+                    _weigh(kind, head, end, scores, first, half, arc, lane, options)
+                    best = options[0]
+                    for option in range(1, count):
+                        choice = option if options[option] > best else choice
+                        best = max(best, options[option])
                     if kind == ROOT:
                         totals[0, lane] = best
                     if rank + 1 < k:
@@ -161,6 +145,46 @@ def _rank(scores: Floats, first: Floats, half: Floats, arc: Floats, k: int) -> t
                     else:
                         top = _push(pending, top, ARC, head, word)
     return heads, totals
+
+
+@inlined
+def _weigh(
+    kind: int,
+    head: int,
+    end: int,
+    scores: Floats,
+    first: Floats,
+    half: Floats,
+    arc: Floats,
+    lane: int,
+    options: Floats,
+) -> None:
+    """The best total that each of an item's choices leads to, from the head outward."""
+    lanes, last = first.shape[2], abs(end - head) - 1
+
+    def at(chart: Floats, side: int, width: int, start: int) -> float:
+        value: float = chart[side, np.uint64(width), np.uint64(start * lanes + lane)]
+        return value
+
+    if kind == ROOT:
+        for k in range(last + 1):
+            options[k] = (
+                scores[0, k + 1, lane] + at(half, LEFT, k, 0) + at(half, RIGHT, last - k, k)
+            )
+    elif kind == HALF and end > head:
+        for k in range(last + 1):
+            options[k] = at(arc, RIGHT, k + 1, head) + at(half, RIGHT, last - k, head + k + 1)
+    elif kind == HALF:
+        for k in range(last + 1):
+            options[k] = at(arc, LEFT, k + 1, head - k - 1) + at(half, LEFT, last - k, end)
+    elif end > head:
+        for k in range(last + 1):
+            options[k] = at(half, RIGHT, k, head) + at(half, LEFT, last - k, head + k + 1)
+        options[0] += first[RIGHT, head, lane]
+    else:
+        for k in range(last + 1):
+            options[k] = at(half, LEFT, k, head - k) + at(half, RIGHT, last - k, end)
+        options[0] += first[LEFT, head, lane]
 
 
 @inlined

@@ -93,13 +93,13 @@ class ArcTable:
     @cached_property
     def _rounded(self) -> list[Floats]:
         """Multiples of 1/256 add up exactly, so that the decoders' rule settles ties, not noise."""
-        return [np.ascontiguousarray(np.round(part * 256) / 256, np.float32) for part in self.parts]
+        parts = self.root, self.arc.reshape(-1, 2 * self.reach).T, self.first, self.skip
+        return [np.ascontiguousarray(np.round(part * 256) / 256, np.float32) for part in parts]
 
     def _look_up(self, symbols: Ints) -> tuple[Floats, Floats]:
         from relsift.plugins.parsers.toolkit.lookup import look_up
 
-        unsigned, n = symbols.astype(np.uint32, order="C"), len(symbols)
+        unsigned = symbols.astype(np.uint32, order="C")
         if unsigned.max() >= len(self.root):
             raise UserError("the parser's tables do not fit its symbols", "Train it again.")
-        columns = column_of(np.arange(-n, n), self.reach).astype(np.uint32)
-        return look_up(unsigned, columns, *self._rounded)
+        return look_up(unsigned, *self._rounded)

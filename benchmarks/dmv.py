@@ -1,0 +1,73 @@
+"""The DMV's E-step and Viterbi beside SuPar's Eisner, on one core: python benchmarks/dmv.py
+
+    pip install torch && pip install --no-deps supar==1.1.4
+
+SuPar gets the same arc scores ready made, in unpadded batches of one length, and has no valence to
+handle. Our times include looking the scores up and, in the E-step, adding up the counts.
+"""
+
+import argparse
+import importlib.util
+import sys
+
+import numpy as np
+import torch
+from harness import DATA, compare, seconds
+
+from relsift.core.inputs import Inputs
+from relsift.plugins import compiled
+from relsift.plugins.parsers.dmv.expectation import Expectation
+from relsift.plugins.parsers.dmv.parser import Dmv
+from relsift.plugins.parsers.malt.english import EnglishTagger
+from relsift.plugins.parsers.settings import DmvSettings
+from relsift.plugins.parsers.toolkit import by_length
+
+for package in ("supar", "supar.utils"):  # Their __init__ imports what only neural parsers need.
+    sys.modules[package] = importlib.util.module_from_spec(importlib.util.find_spec(package))
+DependencyCRF = importlib.import_module("supar.structs").DependencyCRF
+
+
+def trained(corpus):
+    parser = Dmv(DmvSettings())
+    parser.fit(corpus, seed=0)
+    symbols = parser.alphabet.encode(corpus)
+    return parser, [symbols[rows] for rows in by_length(corpus.sentences.length)]
+
+
+def peer_seconds(table, groups, quantity):
+    # SuPar's matrices are [dependent, head].
+    scores = [torch.tensor(table.scores(group).swapaxes(1, 2).copy()) for group in groups]
+
+    def work():
+        for batch in scores:
+            getattr(DependencyCRF(batch.requires_grad_()), quantity)
+
+    return seconds(work)
+
+
+def rows(most):
+    treebank = Inputs([DATA / "treebanks/en_ewt/train.conllu.gz"]).read().take(slice(most))
+    parser, groups = trained(treebank)
+    table = parser.table
+    for bound in (10, 40):
+        # We would count equal sentences once, so neither side is given any.
+        short = [np.unique(group, axis=1) for group in groups if len(group) <= bound]
+        expect = Expectation(short, len(table.root))
+        task = f"E-step, {sum(group.shape[1] for group in short):,} sentences of ≤ {bound} tokens"
+        ours = seconds(lambda expect=expect: expect(table), repeats=10)
+        yield task, "SuPar marginals", peer_seconds(table, short, "marginals"), ours
+
+    news = Inputs([DATA / "relations/nyt/train.jsonl.gz"]).read().take(slice(most))
+    news = EnglishTagger().annotate(news)
+    parser, groups = trained(news)
+    task = f"Viterbi, {len(news):,} sentences of {news.sentences.length.mean():.0f} tokens"
+    ours = seconds(lambda: parser.parse(news), repeats=10)
+    yield task, "SuPar argmax", peer_seconds(parser.table, groups, "argmax"), ours
+
+
+if __name__ == "__main__":
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("--sentences", type=int, help="use only the first so many")
+    torch.set_num_threads(1)
+    compiled.CORES = 1
+    compare(rows(arguments.parse_args().sentences))
