@@ -1,6 +1,7 @@
 """A trained parser: a tagger, the choice of moves, and a labeller."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -78,8 +79,10 @@ class Model:
         encoder = Encoder.train(treebank, [], seed)
         words, offsets, gold = encoder.words(treebank), treebank.offsets, treebank.gold
         passes = [np.arange(len(treebank))] * EPOCHS
-        moves = transitions.train(words, offsets, gold.head, templates(False), passes, seed)
-        return cls(encoder, moves, labels.train(words, offsets, gold, seed))
+        with ThreadPoolExecutor(1) as pool:
+            labeller = pool.submit(labels.train, words, offsets, gold, seed)
+            moves = transitions.train(words, offsets, gold.head, templates(False), passes, seed)
+        return cls(encoder, moves, labeller.result())
 
     def parse(self, corpus: Corpus) -> Trees:
         """Labelled trees for a corpus that has the model's own kind of tags."""

@@ -42,10 +42,11 @@ class Malt(Parser):
         if "tags" not in corpus.has:
             corpus = corpus.with_tags(Symbols.repeat("X", len(corpus.tokens)), "other")
         if settings.unlabelled:
-            from relsift.plugins.parsers.malt.unlabelled import train_with_text
+            from relsift.plugins.parsers.malt.unlabelled import train_with_text, word_classes
 
             text = _read_text(settings.unlabelled, settings.language, seed)
-            self._trained = train_with_text(corpus, text, settings.grammars, seed)
+            classes = word_classes(text, seed)
+            self._trained = train_with_text(corpus, text, classes, settings.grammars, seed)
         else:
             self._trained = Model.train(corpus, seed)
 

@@ -35,8 +35,10 @@ TEACHER_TOKENS = 600_000  # A teacher makes fewer passes over a large treebank.
 TEXT_PASSES = 2
 
 
-def train_with_text(treebank: Corpus, text: Corpus, grammars: Sequence[str], seed: int) -> Model:
-    encoder = Encoder.train(treebank, _word_classes(text, seed), seed)
+def train_with_text(
+    treebank: Corpus, text: Corpus, classes: Sequence[Lexicon], grammars: Sequence[str], seed: int
+) -> Model:
+    encoder = Encoder.train(treebank, classes, seed)
     text = encoder.tag(_sample(text, seed))
     both = Corpus.concat([treebank, text])
     words, offsets, gold = encoder.words(both), both.offsets, treebank.gold
@@ -62,7 +64,7 @@ def vote(heads: Sequence[Ints], lengths: Ints) -> Ints:
     return chosen
 
 
-def _word_classes(text: Corpus, seed: int) -> list[Lexicon]:
+def word_classes(text: Corpus, seed: int) -> list[Lexicon]:
     folded = replace(text, tokens=replace(text.tokens, form=text.words))
     taggers = [InducedTagger(InducedSettings(classes=count)) for count in CLASSES]
     in_threads(lambda a, b: [tagger.fit(folded, seed) for tagger in taggers[a:b]], len(taggers), 1)
