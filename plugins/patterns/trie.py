@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from relsift.core.columns import Ints, fold, offsets_of
-from relsift.plugins.patterns.legs import readings
+from relsift.core.columns import fold, offsets_of
+from relsift.plugins.patterns.legs import STRETCHES, readings
 from relsift.plugins.patterns.syntax import (
     ANY,
+    END,
     SHAPES,
     Choice,
     Element,
@@ -23,7 +26,10 @@ from relsift.plugins.patterns.syntax import (
     parse_each,
 )
 
-STAY, ACCEPT = -1, -2
+Naturals: TypeAlias = NDArray[Any]  # of uint32
+
+STAY, ACCEPT = len(STRETCHES), len(STRETCHES) + 1
+ANY_ENTITY, NOTHING = 0, 1  # the symbol of `<*>`, and one that no step reads
 _NO_GAP = Gap(0, 0)
 
 
@@ -35,14 +41,18 @@ class Trie(NamedTuple):
     it and turns to the start of another, or must be at the end and accepts a pattern.
     """
 
-    steps: Ints  # [steps, (node, symbol, child)]
-    jumps: Ints  # [jumps, (least, most, stretch or STAY or ACCEPT, child or pattern)], by node
-    jump_offsets: Ints  # [nodes + 1]
+    steps: Naturals  # [steps, (node, symbol, child)]
+    jumps: Naturals  # [jumps, (least, most, stretch or STAY or ACCEPT, child or pattern)], by node
+    jump_offsets: Naturals  # [nodes + 1]
     alphabet: Alphabet
 
 
+def naturals(values: ArrayLike) -> Naturals:
+    return np.array(values, np.uint32, order="C")
+
+
 def build_trie(patterns: Sequence[str]) -> Trie:
-    symbols: dict[Element, int] = {Entity(None): 0}
+    symbols: dict[Element, int] = {Entity(None): ANY_ENTITY, END: NOTHING}
     steps: dict[tuple[int, int], int] = {}
     jumps: dict[tuple[int, int, int, int], int] = {}
     accepts = []
@@ -63,14 +73,14 @@ def build_trie(patterns: Sequence[str]) -> Trie:
                         node = steps.setdefault((node, symbol), fresh)
             accepts.append((node, rest.least, rest.most, ACCEPT, index))
 
-    def rows(table: list[tuple[int, ...]], width: int) -> Ints:
-        return np.array(table, np.int32).reshape(-1, width)
+    def rows(table: list[tuple[int, ...]], width: int) -> Naturals:
+        return np.fromiter(chain.from_iterable(table), np.uint32).reshape(-1, width)
 
     leaps = rows([*((*key, child) for key, child in jumps.items()), *accepts], 5)
     return Trie(
         rows([(*key, child) for key, child in steps.items()], 3),
         leaps[np.argsort(leaps[:, 0], kind="stable"), 1:].copy(),
-        offsets_of(np.bincount(leaps[:, 0], minlength=2 + len(steps) + len(jumps))),
+        naturals(offsets_of(np.bincount(leaps[:, 0], minlength=2 + len(steps) + len(jumps)))),
         Alphabet(symbols),
     )
 
@@ -97,8 +107,7 @@ class Alphabet:
         self.of_form = lru_cache(maxsize=1 << 18)(self._of_form)
 
     def of_type(self, name: str) -> int:
-        """The symbol of `<name>`, or -1. That of `<*>` is 0."""
-        return self.entities.get(fold(name), -1)
+        return self.entities.get(fold(name), NOTHING)
 
     def _of_form(self, form: str) -> tuple[int, ...]:
         word, passed = fold(form), set[int]()

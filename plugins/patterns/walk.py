@@ -1,0 +1,192 @@
+"""The matcher's kernels: a hashed trie, walked along a sentence for each candidate.
+
+A sentence of n tokens is laid on a *tape* of 2n + 2 places: its tokens, the same backwards, and
+the two arguments' types. Every stretch of a candidate is then a run of places, read rightward.
+Each place makes *offers*: a symbol that it has, and the place that reading it leads to.
+
+The arrays are unsigned, which spares a test for a negative index at every access.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from relsift.core.corpus import MAX_TOKENS
+from relsift.plugins.compiled import inlined, kernel
+from relsift.plugins.patterns.legs import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES
+from relsift.plugins.patterns.trie import ACCEPT, ANY_ENTITY, STAY, Naturals
+
+PLACES = 2 * MAX_TOKENS + 3
+START, END, SYMBOL, FIRST, LENGTH = range(5)  # of a mention; the last two, of its sentence
+
+
+@inlined
+def _hash(node: int, symbol: int) -> int:
+    return ((node << 24) + symbol) * 0x2545F4914F6CDD1D >> 30 & 0x3FFFFFFFF
+
+
+@inlined
+def _put(rows: Naturals, row: int, a: int, b: int, c: int, d: int) -> None:
+    rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = a, b, c, d
+
+
+@kernel
+def hash_steps(steps: Naturals, table: Naturals, sieve: Naturals) -> None:
+    """Fill an open-addressed table of (node, symbol, child), in which child 0 marks a free slot.
+
+    Each step also sets a bit of the sieve, which is small enough to stay in the cache and turns
+    away nearly every look-up that would fail.
+    """
+    for step in range(len(steps)):
+        key = _hash(np.int64(steps[step, 0]), np.int64(steps[step, 1]))
+        slot = key >> 5 & len(table) - 1
+        sieve[slot] |= 1 << (key & 31)
+        while table[slot, 2]:
+            slot = slot + 1 & len(table) - 1
+        for column in range(3):
+            table[slot, column] = steps[step, column]
+
+
+@kernel
+def _lay(
+    form: Naturals,
+    symbols: Naturals,
+    symbol_offsets: Naturals,
+    mentions: Naturals,
+    bordering: Naturals,
+    first: int,
+    length: int,
+    offers: Naturals,
+    offer_offsets: Naturals,
+) -> None:
+    count = 0
+    for place in range(2 * length):
+        leftward = place >= length
+        token = first + (2 * length - 1 - place if leftward else place)
+        offer_offsets[place] = count
+        for index in range(symbol_offsets[form[token]], symbol_offsets[form[token] + 1]):
+            offers[count, 0], offers[count, 1] = symbols[index], place + 1
+            count += 1
+        mention = bordering[1 if leftward else 0, token]
+        if mention < len(mentions):
+            onward = place + mentions[mention, END] - mentions[mention, START]
+            offers[count, 0], offers[count, 1] = ANY_ENTITY, onward
+            offers[count + 1, 0], offers[count + 1, 1] = mentions[mention, SYMBOL], onward
+            count += 2
+    for side in range(3):
+        offer_offsets[2 * length + side] = count + 2 * side
+    for index in range(4):
+        offers[count + index, 0] = ANY_ENTITY
+        offers[count + index, 1] = 2 * length + 1 + index // 2
+
+
+@kernel
+def walk(
+    table: Naturals,
+    sieve: Naturals,
+    step_counts: Naturals,
+    jumps: Naturals,
+    jump_offsets: Naturals,
+    form: Naturals,
+    symbols: Naturals,
+    symbol_offsets: Naturals,
+    mentions: Naturals,
+    bordering: Naturals,
+    heads: Naturals,
+    tails: Naturals,
+    reached: Naturals,
+    queue: Naturals,
+    offers: Naturals,
+    found: Naturals,
+    counts: Naturals,
+) -> tuple[int, int]:
+    """Match candidates until `queue` or `found` is full; say how many, and how many matches.
+
+    A state (node, low, high, end) means that the node is reached at every place from `low` to
+    `high` of a stretch that stops at `end`. States are taken first in, first out, so each node
+    meets its places in rising order, and `reached`, the furthest so far, is enough never to try
+    one twice. Hence at most nodes × places of work a candidate, however many gaps there are.
+    """
+    begins, ends = np.empty(6, np.uint32), np.empty(6, np.uint32)
+    offer_offsets = np.empty(PLACES, np.uint32)
+    accepted, mask = reached[len(step_counts) :], len(table) - 1
+    total, laid = 0, -1
+    for candidate in range(len(heads)):
+        head, tail = heads[candidate], tails[candidate]
+        first, length = np.int64(mentions[head, FIRST]), np.int64(mentions[head, LENGTH])
+        if first != laid:
+            laid = first
+            _lay(
+                form,
+                symbols,
+                symbol_offsets,
+                mentions,
+                bordering,
+                first,
+                length,
+                offers,
+                offer_offsets,
+            )
+        offers[offer_offsets[2 * length] + 1, 0] = mentions[head, SYMBOL]
+        offers[offer_offsets[2 * length] + 3, 0] = mentions[tail, SYMBOL]
+        head_first = mentions[head, START] < mentions[tail, START]
+        left, right = (head, tail) if head_first else (tail, head)
+        begins[TYPES], ends[TYPES] = 2 * length, 2 * length + 2
+        begins[BETWEEN], ends[BETWEEN] = mentions[left, END], mentions[right, START]
+        begins[BEFORE], ends[BEFORE] = 2 * length - mentions[left, START], 2 * length
+        begins[AFTER], ends[AFTER] = mentions[right, END], length
+        begins[HEAD], ends[HEAD] = mentions[head, START], mentions[head, END]
+        begins[TAIL], ends[TAIL] = mentions[tail, START], mentions[tail, END]
+
+        # Places in `reached` count on from this, so that it never needs clearing.
+        origin, earlier = (candidate + 1) * PLACES, total
+        _put(queue, 0, 1 if head_first else 0, 0, 0, 0)
+        taken, queued = 0, 1
+        while taken < queued:
+            node, low, high, end = (
+                queue[taken, 0],
+                queue[taken, 1],
+                queue[taken, 2],
+                queue[taken, 3],
+            )
+            taken += 1
+            for jump in range(jump_offsets[node], jump_offsets[node + 1]):
+                nearest = np.int64(low + jumps[jump, 0])
+                furthest = np.int64(min(high + jumps[jump, 1], end))
+                goal, child = jumps[jump, 2], jumps[jump, 3]
+                if nearest > end or (goal != STAY and furthest < end):
+                    continue
+                if queued == len(queue) or total == len(found):
+                    return candidate, earlier
+                if goal == ACCEPT:
+                    found[total] = child
+                    total += accepted[child] < origin
+                    accepted[child] = origin
+                elif goal == STAY:
+                    nearest = max(nearest, reached[child] - origin + 1)
+                    if nearest <= furthest:
+                        reached[child] = origin + furthest
+                        _put(queue, queued, child, nearest, furthest, end)
+                        queued += 1
+                elif reached[child] < origin:
+                    reached[child] = origin
+                    _put(queue, queued, child, begins[goal], begins[goal], ends[goal])
+                    queued += 1
+
+            if not step_counts[node]:
+                continue
+            for offer in range(offer_offsets[low], offer_offsets[min(high + 1, end)]):
+                symbol, onward = offers[offer, 0], offers[offer, 1]
+                key = _hash(np.int64(node), np.int64(symbol))
+                slot = key >> 5 & mask
+                if not sieve[slot] >> (key & 31) & 1 or onward > end:
+                    continue
+                while table[slot, 2] and (table[slot, 0] != node or table[slot, 1] != symbol):
+                    slot = slot + 1 & mask
+                if table[slot, 2]:
+                    if queued == len(queue):
+                        return candidate, earlier
+                    _put(queue, queued, table[slot, 2], onward, onward, end)
+                    queued += 1
+        counts[candidate] = total - earlier
+    return len(heads), total
