@@ -22,7 +22,8 @@ TITLES = word_set("""
     Mr. Mrs. Ms. Messrs. Dr. Prof. Rev. Hon. Gov. Sen. Rep. Pres. Gen. Col. Maj. Capt. Lt. Sgt.
     Adm. Mr Mrs Ms Dr Sir Dame President Senator Governor Mayor Representative Minister Prime
     Secretary Chancellor Professor Judge Chairman Chairwoman Chief Executive Director Vice CEO
-    CFO CTO""")
+    CFO CTO Admiral Ambassador Attorney Captain Colonel Commander Congressman Congresswoman
+    Deputy""")
 """They stand before a name, and are no part of it."""
 
 NAME_ENDINGS = word_set("Inc. Corp. Co. Ltd. Bros. Jr. Sr. Inc Corp Ltd LLC PLC GmbH AG")

@@ -80,12 +80,21 @@ class EntityFinder(Annotator):
             letters = each(corpus.tokens.form, lambda form: form and category(form[0]) == "Lo")
             caseless = np.count_nonzero(how_many(letters, corpus.offsets[:-1], corpus.offsets[1:]))
             corpus = replace(corpus, skipped=corpus.skipped + Counter({NO_CAPITALS: int(caseless)}))
-        return Entities.concat(found).added_to(corpus)
+        entities = Entities.concat(found)
+        guessed = np.arange(len(entities)) >= len(listed) + len(values)
+        return entities.added_to(corpus, guessed * settings.guess_score if self.had_names else None)
+
+    def spellings(self, name: str) -> list[str]:
+        """Every listed spelling of the entity that has this name or alias."""
+        return self._list.spellings(name)
 
     @cached_property
     def _list(self) -> NameList:
         further = [] if self._fitted or not self.settings.names else read_names(self.settings.names)
-        return NameList(NameList.stored(further) + self.names)
+        # A further name overrules a stored one, unless it would only take away its type.
+        typed = NameList.stored(name for name in further if name.type != UNTYPED)
+        untyped = NameList.stored(name for name in further if name.type == UNTYPED)
+        return NameList(typed + self.names + untyped)
 
     def _capitals(self, corpus: Corpus) -> Capitals:
         german = english.code_of(self.settings.language) in ("de", "deu", "ger", "german", "lb")

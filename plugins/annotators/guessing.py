@@ -10,7 +10,7 @@ from relsift.plugins.annotators.spans import compacted, marked
 Cues = dict[str, list[float]]
 """For each cue, its log likelihood under each type."""
 
-SURE = 0.9  # A less likely guess leaves the name untyped, which fits any pattern.
+SURE = 0.75  # A less likely guess leaves the name untyped, which fits any pattern.
 _PRIOR_WEIGHT = 2.0  # in names, with which each cue starts out as saying nothing
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.columns import Bools
+from relsift.core.columns import Bools, fold
 from relsift.core.tables import UNTYPED
 from relsift.plugins.annotators.capitals import Capitals
 from relsift.plugins.annotators.spans import Entities, compacted, each, how_many, sentence_of
@@ -53,6 +53,18 @@ class NameList:
             name for name, n, m in zip(self.type.names, found, cased, strict=True) if 3 * m < 2 * n
         ]
 
+    def spellings(self, name: str) -> list[str]:
+        return self._alike.get(key_of(name), [])
+
+    @cached_property
+    def _alike(self) -> dict[str, list[str]]:
+        """By the key of each spelling of an entity that has aliases, all its spellings."""
+        groups: dict[str, list[str]] = {}
+        for alias, entity in zip(self.spelling, self.entity, strict=True):
+            if entity:
+                groups.setdefault(entity, [entity]).append(alias)
+        return {key_of(name): group for group in reversed(groups.values()) for name in group}
+
     @cached_property
     def _gazetteer(self) -> "Gazetteer":
         from relsift.plugins.annotators.gazetteer import Gazetteer
@@ -65,7 +77,8 @@ class NameList:
         bounds = capitals.corpus.offsets
         caseless = how_many(capitals.capital, bounds[:-1], bounds[1:]) == 0
         lower = each(spelling, lambda name: name == name.lower())
-        return telling | lower | caseless[sentence_of(capitals.corpus, matches.start)]
+        fits: Bools = telling | lower | caseless[sentence_of(capitals.corpus, matches.start)]
+        return fits
 
 
 def listed_names(facts: Path | None, names: Path | None) -> tuple[list[Name], list[Name]]:
@@ -78,7 +91,7 @@ def listed_names(facts: Path | None, names: Path | None) -> tuple[list[Name], li
     listed = [*(read_names(names) if names else ()), *arguments]
     keys, types = [key_of(name.entity) for name in listed], dict[str, str]()
     for key, name in zip(keys, listed, strict=True):
-        if name.type != UNTYPED and types.setdefault(key, name.type) != name.type:
+        if name.type != UNTYPED and fold(types.setdefault(key, name.type)) != fold(name.type):
             types[key] = UNTYPED  # Washington is listed as a person and as a place.
     typed = [
         Name(spelling, entity, types.get(key) or kind_of(spelling) or UNTYPED)

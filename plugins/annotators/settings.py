@@ -23,17 +23,24 @@ class EntitySettings:
 
     Attributes:
         capitals: Whether runs of capitalised words are names, though no table lists them.
+        guess_score: In a run with `--names`, scores are learned on listed names alone. A fact about
+            an unlisted name must then reach this score, besides the model's threshold.
         values: Dates, numbers and web addresses. `auto` finds the kinds that the facts are about.
         case: Whether a listed name's capitals must be in the text. With `auto` they must, except
             for a type whose names the training text mostly has in lower case.
     """
 
     capitals: bool = True
+    guess_score: float = 0.5
     values: Literal["auto", "all", "none"] = "auto"
     case: Literal["auto", "match", "ignore"] = "auto"
     facts: Path | None = None
     names: Path | None = None
     language: str = "en"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.guess_score <= 1:
+            raise ValueError("guess_score must be from 0 to 1")
 
 
 @dataclass(frozen=True)

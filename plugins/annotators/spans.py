@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.columns import Bools, Ints, Table, ranges
+from relsift.core.columns import Bools, Floats, Ints, Table, ranges
 from relsift.core.tables import Mentions
 
 _LOOSE_SPACE = re.compile(r" (?=[,%]|['’]s\b)|(?<=\w['’]) |(?<=[$€£¥]) ")
@@ -37,13 +37,14 @@ class Entities(Table):
         start, end = np.array([entity[:2] for entity in found], np.int64).reshape(-1, 2).T
         return cls.spelled(corpus, start, end, Symbols.of(entity[2] for entity in found))
 
-    def added_to(self, corpus: Corpus) -> Corpus:
-        found = self[np.argsort(self.start, kind="stable")]
+    def added_to(self, corpus: Corpus, least_score: Floats | None = None) -> Corpus:
+        order = np.argsort(self.start, kind="stable")
+        found, least = self[order], None if least_score is None else least_score[order]
         sentence = sentence_of(corpus, found.start)
         start, end = (edge - corpus.offsets[sentence] for edge in (found.start, found.end))
-        columns = [column.astype(np.int32) for column in (sentence, start, end)]
+        sentence, start, end = (column.astype(np.int32) for column in (sentence, start, end))
         types, names = compacted(found.type), compacted(found.name)
-        return corpus.with_mentions(Mentions(columns[0], columns[1], columns[2], types, names))
+        return corpus.with_mentions(Mentions(sentence, start, end, types, names, least))
 
 
 def each(symbols: Symbols, test: Callable[[str], object]) -> Bools:

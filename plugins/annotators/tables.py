@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,7 +81,7 @@ def read_names(path: Path) -> list[Name]:
         widest = max(len(row.cells) for row in rows)
         columns = {"name": [0], "type": [1], "aliases": list(range(2, widest))}
     name_at, type_at = columns["name"][0], columns.get("type", [None])[0]
-    names, aliases = [], []
+    names, aliases = list[Name](), list[Name]()
     for row in rows:
         name, kind = _cell(row, name_at), _cell(row, type_at) or UNTYPED
         if not name:
@@ -94,20 +95,43 @@ def read_names(path: Path) -> list[Name]:
 def _columns_and_rows(
     path: Path, known: Mapping[str, str], needed: int
 ) -> tuple[dict[str, list[int]], list[Row]]:
-    """Where a header puts each `known` column, if it has the first few, and the rows below it."""
+    """Where the header, if any, puts each `known` column, and the rows below it.
+
+    The first few columns are `needed`. Those with strange titles are taken to be in order, as in
+    "person, company, relation".
+    """
     rows = [row for row in read_sheet(path) if row.cells[1:] or not row.cells[0].startswith("# ")]
-    for index, row in enumerate(rows[:_TITLE_ROWS]):
-        titles = [re.sub(r"[\s_#-]", "", cell.lower()) for cell in row.cells]
-        columns = {
-            name: places
-            for name, pattern in known.items()
-            if (places := [at for at, title in enumerate(titles) if re.fullmatch(pattern, title)])
-        }
-        only_titles_above = all(len(above.cells) < max(2, len(titles)) for above in rows[:index])
-        if all(name in columns for name in list(known)[:needed]) and only_titles_above:
-            body = [below for below in rows[index + 1 :] if below.cells != row.cells]
-            return columns, _checked(body, len(titles), path)
-    return {}, rows
+    top = rows[:_TITLE_ROWS]
+    widest_above = accumulate((len(row.cells) for row in top), max, initial=0)
+    headers = [
+        (_titled(row, known), index)
+        for index, (row, above) in enumerate(zip(top, widest_above, strict=False))
+        if above < len(row.cells)
+    ]
+    columns, index = max(headers, key=lambda header: len(header[0]), default=({}, 0))
+    if not columns:
+        return {}, rows
+    header = rows[index]
+    body = [row for row in rows[index + 1 :] if row.cells != header.cells]
+    taken = {place for places in columns.values() for place in places}
+    if missing := [name for name in list(known)[:needed] if name not in columns]:
+        if any(_cell(row, place) == header.cells[place] for place in taken for row in body):
+            return {}, rows  # It is a value, such as a relation that is called "type".
+        strange = [[at] for at, cell in enumerate(header.cells) if cell and at not in taken]
+        if len(strange) != len(missing):
+            problem = f"no column has the title '{missing[0]}'"
+            raise UserError(problem, "Put that in the header.", path, header.line)
+        columns |= zip(missing, strange, strict=True)
+    return columns, _checked(body, len(header.cells), path)
+
+
+def _titled(row: Row, known: Mapping[str, str]) -> dict[str, list[int]]:
+    titles = [re.sub(r"[\s_#-]", "", cell.lower()) for cell in row.cells]
+    return {
+        name: places
+        for name, pattern in known.items()
+        if (places := [at for at, title in enumerate(titles) if re.fullmatch(pattern, title)])
+    }
 
 
 def _checked(rows: list[Row], width: int, path: Path) -> list[Row]:
@@ -120,7 +144,9 @@ def _checked(rows: list[Row], width: int, path: Path) -> list[Row]:
 
 def _cell(row: Row, place: int | None) -> str:
     return (
-        " ".join(row.cells[place].split()) if place is not None and place < len(row.cells) else ""
+        " ".join(row.cells[place].strip("\0").split())
+        if place is not None and place < len(row.cells)
+        else ""
     )
 
 

@@ -40,16 +40,16 @@ def exchange(bigrams: csr_array, found: Ints, order: Ints) -> None:
     cells = bigrams.tocoo()
     joint = np.zeros((found[-1] + 1, found[-1] + 1), np.int64)
     np.add.at(joint, (found[cells.row], found[cells.col]), cells.data)
-    sides = [
-        part.astype(np.int64)
-        for side in (bigrams, bigrams.T.tocsr())
-        for part in (side.indptr, side.indices, side.data)
-    ]
+    following, preceding = _rows(bigrams), _rows(bigrams.T.tocsr())
     counts = np.arange(_TABULATED)
     table = counts * np.log(np.maximum(counts, 1))
     for _ in range(ROUNDS):
-        if not _move_words(order, *sides, found, joint, joint.sum(axis=1), table):
+        if not _move_words(order, *following, *preceding, found, joint, joint.sum(axis=1), table):
             break
+
+
+def _rows(matrix: csr_array) -> tuple[Ints, Ints, Ints]:
+    return matrix.indptr.astype(int), matrix.indices.astype(int), matrix.data.astype(int)
 
 
 def _units(forms: Symbols) -> Symbols:

@@ -11,7 +11,7 @@ from relsift.plugins.readers.by_entity import label
 from relsift.plugins.readers.records import batched
 from relsift.plugins.readers.standoff import Document, check_quotation, sentences_in
 
-_TEXT = re.compile(r"[^\t|]+\|[ta]\|(.*)")
+_TEXT = re.compile(r"[^\t|]+\|[ta]\|([^\r]*)")
 _MENTION = re.compile(r"[^\t]+\t(\d{1,9})\t(\d{1,9})\t([^\t]*)\t([^\t]+)(?:\t([^\t]*).*)?")
 _FACT = re.compile(r"[^\t]+\t([^\t\d][^\t]*)\t([^\t]+)\t([^\t]+)(?:\t.*)?")
 _Fact = tuple[str, str, str]

@@ -8,7 +8,7 @@ from relsift.core import Corpus, Reader, Source, UserError
 from relsift.plugins.readers.pairs import BOTH_WAYS, BROKEN_MARKS, relations_of, unmark
 from relsift.plugins.readers.standoff import Document, corpora_of
 
-_SENTENCE = re.compile(r'(\S+)\t"(.*)"\s*')
+_SENTENCE = re.compile(r'(\S+)\t"([^\r]*)"\s*')
 _REMEDY = 'A record is: 1<TAB>"A <e1>fire</e1> makes <e2>smoke</e2>." and a line with its label.'
 
 

@@ -1,6 +1,7 @@
 """SpERT: a JSON list of sentences, each with its entities and all their relations."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import msgspec
 
@@ -41,8 +42,8 @@ class SpertReader(Reader):
         sentences = (
             Sentence(
                 record.tokens,
-                record.entities and [Mention(e.start, e.end, e.type) for e in record.entities],
-                record.relations and [Relation(r.head, r.tail, r.type) for r in record.relations],
+                _each(Mention, record.entities),
+                _each(Relation, record.relations),
                 record.candidates,
                 record.tags,
                 id=str(next(id for id in (record.id, record.orig_id, number) if id is not None)),
@@ -52,3 +53,7 @@ class SpertReader(Reader):
             for number, (line, record) in enumerate(records(source, _Record, "SpERT"), 1)
         )
         return map(corpus_of, batched(sentences))
+
+
+def _each(build: Callable[..., Any], items: Sequence[msgspec.Struct] | None) -> list[Any] | None:
+    return None if items is None else [build(*msgspec.structs.astuple(item)) for item in items]

@@ -55,13 +55,14 @@ class TextReader(Reader):
         """The column at which lines were wrapped, or None if each line stands alone."""
         lines = [line.rstrip() for line in _lines(source.head.decode(errors="ignore"))]
         widths = sorted(_columns(line) for line in lines if line) or [0]
-        width = widths[len(widths) * 19 // 20]
+        width = widths[len(widths) * 3 // 4]
         inner = [(line, after) for line, after in pairwise(lines) if line and after]
         unfinished = [(line, after) for line, after in inner if not _FINISHED.search(line[-20:])]
         cased = any(line[:1].isupper() for line in lines)
+        wrappable = _NARROWEST <= width <= _WIDEST
         running_on = sum(
             (cased and after.lstrip()[0].islower())
-            or (_NARROWEST <= width <= _WIDEST and _reach(line, after) > 0.9 * width)
+            or (wrappable and _columns(line) <= 1.1 * width and _reach(line, after) > 0.9 * width)
             for line, after in unfinished
         )
         return width if running_on > max(len(unfinished) / 2, len(inner) / 5) else None

@@ -99,6 +99,16 @@ def test_marked_sentences_teach_names_and_types(sheet, tokenised, reloaded):
     assert found(finder, text) == ["Bo Li/PER", "Oslo/LOC", "C1/LOC", "acme/ORG"]
 
 
+def test_with_a_table_of_names_a_guess_needs_a_higher_score(sheet, tokenised):
+    finder, corpus = (
+        EntityFinder(EntitySettings(names=sheet("IBM,ORG,Big Blue"))),
+        tokenised("So Bo led IBM."),
+    )
+    finder.fit(corpus, 0)
+    assert finder.annotate(corpus).mentions.least_score.tolist() == [0.5, 0]
+    assert finder.spellings("big blue") == ["IBM", "Big Blue"]
+
+
 def test_a_script_without_capitals_asks_for_names(tokenised):
     corpus = EntityFinder(EntitySettings()).annotate(tokenised("दिल्ली भारत में है।"))
     assert corpus.skipped == {NO_CAPITALS: 1}
@@ -120,5 +130,5 @@ def test_spacy_entities_and_tags(tokenised):
 
 
 def test_a_missing_spacy_pipeline_has_a_remedy(tokenised):
-    with pytest.raises(UserError, match="is not installed. Run"):
+    with pytest.raises(UserError, match=r"spaCy.* is not installed"):
         SpacyTagger(SpacySettings("xx_none")).annotate(tokenised("Hello."))

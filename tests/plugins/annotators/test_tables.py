@@ -9,12 +9,17 @@ from relsift.plugins.annotators.tables import Fact, Name, read_facts, read_names
     [
         "Ada\tfounded\tAcme, Inc.\nBo\tled\tBig Co\n",
         '\ufeffhead,relation,tail\r\nAda,founded,"Acme, Inc."\r\n,,\r\nBo,led,Big  Co\r\n',
+        "Person\tCompany\tRelation\nAda\tAcme, Inc.\tfounded\nBo\tBig Co\tled\n",
         "Our facts;;\n\nObject;Subject;Predicate;Note\nAcme, Inc.;Ada;founded;x\nBig Co;Bo;led;\n",
     ],
 )
 def test_facts_as_spreadsheets_save_them(sheet, text):
     expected = [Fact("Ada", "founded", "Acme, Inc."), Fact("Bo", "led", "Big Co")]
     assert read_facts(sheet(text)) == expected
+
+
+def test_a_relation_may_be_named_like_a_column(sheet):
+    assert len(read_facts(sheet("Ada\ttype\tPerson\nAcme\ttype\tFirm\n"))) == 2
 
 
 def test_facts_may_have_types(sheet):
@@ -28,6 +33,7 @@ def test_facts_may_have_types(sheet):
         ("a\tr\tb\na\tr\n", 2),
         ("a,r,b\nc,r,d\ne,r,Paris, Texas\n", 3),
         ("head,relation,tail\na,r,b\nc,r,d\ne,r,Paris, Texas\n", 4),
+        ("id,person,relation,company\n1,a,r,b\n", 1),
         ("head\trelation\ttail\n", None),
     ],
 )

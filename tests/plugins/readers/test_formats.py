@@ -34,7 +34,8 @@ SAMPLES = {
         {"vertexSet": [[{"sent_id": 1, "pos": [0, 2]}], [{"sent_id": 1, "pos": [3, 4]}]]}
         | {"sents": [["So"], TOKENS], "labels": [{"h": 0, "t": 1, "r": "led"}]}
     ],
-    "pubtator": f"9|t|So\n9|a|{TEXT}\n9\t3\t9\tZoë Li\tP\tD1|D3\n9\t14\t18\tAcme\tO\tD2\n9\tled\tD1\tD2\n",
+    "pubtator": f"9|t|So\n9|a|{TEXT}\n"
+    "9\t3\t9\tZoë Li\tP\tD1|D3\n9\t14\t18\tAcme\tO\tD2\n9\tled\tD1\tD2\n",
     "documents": {"text": TEXT},
     "text": TEXT,
 }
@@ -50,7 +51,7 @@ def read(data, format=None):
 
 def facts_in(corpus):
     return [
-        tuple([kind, *(" ".join(s.forms[slice(*s.mentions[m][:2])]) for m in (head, tail))])
+        (kind, *(" ".join(s.forms[slice(*s.mentions[m][:2])]) for m in (head, tail)))
         for s in sentences_of(corpus)
         for head, tail, kind in s.relations
     ]

@@ -27,6 +27,10 @@ def test_wrapped_lines_are_joined_but_headings_and_items_are_not(end):
     assert all(map(text.startswith, rows.text, rows.start_char))
 
 
+def test_one_long_line_does_not_hide_the_wrapping():
+    assert len(read(f"{textwrap.fill(PROSE, 60)}\n\nSee www.{'x' * 200}.org\n")) == 2
+
+
 def test_lines_without_full_stops_stand_alone():
     lines = [
         "Ada founded Acme",
