@@ -37,12 +37,14 @@ def _sentences(count):
     names = {}
     for row in rows:
         for entity in row["entities"]:
-            names.setdefault(entity["type"], []).append(row["tokens"][entity["start"] : entity["end"]])
+            names.setdefault(entity["type"], []).append(
+                row["tokens"][entity["start"] : entity["end"]]
+            )
 
     seen = set()
     while len(seen) < count:
         row, before, after = rng.choices(rows, k=3)
-        tokens, entities = before["tokens"][: rng.randint(3, 12)], [None] * len(row["entities"])
+        tokens, entities = before["tokens"][: rng.randint(3, 16)], [None] * len(row["entities"])
         order = sorted(range(len(entities)), key=lambda index: row["entities"][index]["start"])
         read = max(0, row["entities"][order[0]]["start"] - 2)
         for index in order:
@@ -53,8 +55,13 @@ def _sentences(count):
             entities[index] = {**entity, "start": len(tokens), "end": len(tokens) + len(name)}
             tokens += name
             read = max(read, entity["end"])
-        tokens += row["tokens"][read : read + 3] + after["tokens"][-rng.randint(3, 12) :]
+        tokens += row["tokens"][read : read + 3] + after["tokens"][-rng.randint(3, 16) :]
         if (key := hash(tuple(tokens))) not in seen:
             seen.add(key)
             relations = [relation for relation in row["relations"] if relation["type"] in kept]
-            yield {"id": f"s{len(seen)}", "tokens": tokens, "entities": entities, "relations": relations}
+            yield {
+                "id": f"s{len(seen)}",
+                "tokens": tokens,
+                "entities": entities,
+                "relations": relations,
+            }

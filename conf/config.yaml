@@ -7,7 +7,7 @@ defaults:
   - labeller: distant
   - tagger: auto
   - parser: dmv
-  - pattern: surface
+  - pattern: general
   - scorer: for_${pattern}  # the one that the pattern type asks for
   - evaluator: relations
   - experiment: null

@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import chain, count
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -17,9 +18,16 @@ Strings: TypeAlias = NDArray[np.object_]
 Rows: TypeAlias = Ints | Bools | slice
 
 
+# Treebanks and typesetters each have their own spellings of punctuation.
+_PLAIN = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
+_PLAIN |= dict.fromkeys(["``", "''", *"“”„«»"], '"') | {"‘": "'", "–": "--", "—": "--", "…": "..."}
+
+
 def fold(text: str) -> str:
-    """The spelling under which words are compared: no case, and composed accents."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text.casefold())
+    """The spelling under which words are compared: no case, composed accents, plain punctuation."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.casefold()).replace("’", "'")
+    return _PLAIN.get(text := text.lower(), text)
 
 
 def strings(values: Iterable[str]) -> Strings:
@@ -41,6 +49,15 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return rows
 
 
+def among(keys: Ints, others: Ints) -> Bools:
+    """As `np.isin`, which is several times slower on keys that are spread widely."""
+    others = np.sort(others)
+    if not len(others):
+        return np.zeros(len(keys), bool)
+    found: Bools = others.take(np.searchsorted(others, keys), mode="clip") == keys
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Symbols:
     """A column of strings that repeat, as int32 ids into a list of distinct names.
@@ -55,13 +72,13 @@ class Symbols:
 
     @classmethod
     def of(cls, values: Iterable[str]) -> Symbols:
-        index: dict[str, int] = {}
-        ids = [index.setdefault(value, len(index)) for value in values]
-        return cls(np.array(ids, np.int32), list(index))
+        listed = list(values)
+        index = dict(zip(dict.fromkeys(listed), count()))
+        return cls(np.fromiter(map(index.__getitem__, listed), np.int32, len(listed)), list(index))
 
     @classmethod
-    def repeat(cls, name: str, count: int) -> Symbols:
-        return cls(np.zeros(count, np.int32), [name])
+    def repeat(cls, name: str, rows: int) -> Symbols:
+        return cls(np.zeros(rows, np.int32), [name])
 
     @classmethod
     def from_arrow(cls, values: Any) -> Symbols:
@@ -71,7 +88,7 @@ class Symbols:
 
     @classmethod
     def concat(cls, parts: Sequence[Symbols]) -> Symbols:
-        merged = cls.of(name for part in parts for name in part.names)
+        merged = cls.of(chain.from_iterable(part.names for part in parts))
         starts = offsets_of(np.array([len(part.names) for part in parts]))
         ids = [merged.ids[start:][part.ids] for start, part in zip(starts, parts, strict=False)]
         return cls(np.concatenate(ids), merged.names)

@@ -29,7 +29,7 @@ class Curve(Table):
 
 def curve(scores: Floats, correct: Bools, gold: int) -> Curve:
     """Micro-averaged figures for keeping the predictions that score at least each threshold."""
-    order = np.argsort(-scores, kind="stable")
+    order = np.argsort(-scores)
     last = np.flatnonzero(np.diff(scores[order], append=-np.inf))
     hits = np.cumsum(correct[order])[last]
     return Curve(scores[order][last], *precision_recall_f1(hits, last + 1, gold))

@@ -95,7 +95,7 @@ def arguments_of(corpus: Corpus, rows: Ints) -> list[Argument]:
 
 def _reasons(findings: Findings) -> tuple[list[list[str]], list[list[float | None]]]:
     reasons, rules = findings.reasons, findings.rules
-    strongest_first = np.argsort(-np.nan_to_num(rules.weight, nan=np.inf), kind="stable")
+    strongest_first = np.argsort(-np.nan_to_num(np.abs(rules.weight), nan=np.inf), kind="stable")
     rank = np.argsort(strongest_first)
     keys = np.sort(rows_of(reasons) * np.int64(len(rules)) + rank[reasons.indices])
     rule = strongest_first[keys % len(rules)]

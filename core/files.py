@@ -40,7 +40,12 @@ class Source:
     @cached_property
     def head(self) -> bytes:
         """The first bytes, by which a reader recognises its format."""
-        return self._read(HEAD_BYTES).removeprefix(BOM)
+        return self._start.removeprefix(BOM)
+
+    @property
+    def bom(self) -> bytes:
+        """The byte-order mark that stood before the head, if one did."""
+        return BOM if self._start.startswith(BOM) else b""
 
     def blocks(self, size: int = 8 << 20) -> Iterator[tuple[int, bytes]]:
         """The input in blocks of whole lines, each with the number of its first line."""
@@ -88,6 +93,10 @@ class Source:
 
     def close(self) -> None:
         self._opened.close()
+
+    @cached_property
+    def _start(self) -> bytes:
+        return self._read(HEAD_BYTES)
 
     @cached_property
     def _stream(self) -> BinaryIO:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from relsift.core.columns import Bools, Ints, Symbols, fold
+from relsift.core.columns import Bools, Ints, Symbols, among, fold
 from relsift.core.corpus import Corpus
 from relsift.core.rules import Predictions, Rules, read_types
 from relsift.core.tables import UNTYPED
@@ -18,8 +18,9 @@ def rows_of(matrix: csr_array) -> Ints:
 
 
 def keep_entries(matrix: csr_array, kept: Bools) -> csr_array:
-    before = np.r_[0, np.cumsum(kept, dtype=matrix.indptr.dtype)][matrix.indptr]
-    return csr_array((matrix.data[kept], matrix.indices[kept], before), shape=matrix.shape)
+    entries = np.flatnonzero(kept)
+    before = np.searchsorted(entries, matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[entries], matrix.indices[entries], before), shape=matrix.shape)
 
 
 def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr_array:
@@ -33,10 +34,11 @@ def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr
     if not any(cells.names):
         return fired
     types = corpus.mentions.type.map(fold)
-    head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
-    fits = np.stack([_fitting(cell, types.names) for cell in cells.names])
-    rows = rows_of(fired)
-    return keep_entries(fired, fits[cells.ids[fired.indices], head[rows], tail[rows]])
+    pair = types.ids[corpus.candidates.head] * len(types.names) + types.ids[corpus.candidates.tail]
+    fits = np.stack([_fitting(cell, types.names).ravel() for cell in cells.names], axis=1)
+    row = np.repeat(pair * np.int64(len(cells.names)), np.diff(fired.indptr))
+    row += cells.ids.take(fired.indices)
+    return keep_entries(fired, fits.take(row))
 
 
 def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> Predictions:
@@ -56,7 +58,7 @@ def are_correct(predictions: Predictions, corpus: Corpus) -> Bools:
     """Whether the corpus lists each predicted relation."""
     gold, width = corpus.labels, np.int64(corpus.labels.shape[1] + 1)
     relation = predictions.relation.encode(corpus.relations.type.names, missing=int(width) - 1)
-    return np.isin(predictions.candidate * width + relation, rows_of(gold) * width + gold.indices)
+    return among(predictions.candidate * width + relation, rows_of(gold) * width + gold.indices)
 
 
 def _fitting(cell: str, types: list[str]) -> Bools:

@@ -70,7 +70,11 @@ def corpus_of(sentences: Iterable[Sentence], skipped: Counter[str] | None = None
         return Symbols.of(chain.from_iterable(lists))
 
     def ints(values: Iterable[Any]) -> Ints:
-        return np.array(list(values), np.int64)
+        listed = list(values)
+        try:
+            return np.array(listed, np.int64)
+        except OverflowError:  # Any number this large fails the checks, which then name it.
+            return np.array(listed, object).clip(-(2**62), 2**62).astype(np.int64)
 
     def flat(field: str) -> tuple[Ints, list[Any]]:
         lists = [getattr(row, field) or () for row in rows]

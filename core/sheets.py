@@ -1,5 +1,6 @@
 """Tables as spreadsheets save and open them: TSV, or CSV with commas or semicolons."""
 
+import codecs
 import csv
 import io
 import re
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from relsift.core.errors import UserError
-from relsift.core.files import AnyPath, Source, staged
+from relsift.core.files import AnyPath, Source, output_stream
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -41,11 +42,14 @@ def read_sheet(path: AnyPath) -> list[Row]:
     return [row for row in rows if row.cells]
 
 
-def write_sheet(path: AnyPath, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_sheet(
+    path: AnyPath | None, header: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
     """Write CSV if the name ends in `.csv`, else TSV. No text cell can pass for a formula."""
     comma = str(path).lower().endswith(".csv")
-    with staged(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream, delimiter="," if comma else "\t", lineterminator="\n")
+    with output_stream(path) as stream:
+        text = codecs.getwriter("utf-8")(stream)
+        writer = csv.writer(text, delimiter="," if comma else "\t", lineterminator="\n")
         writer.writerow(header)
         writer.writerows(map(_inert, row) for row in rows)
 

@@ -1,9 +1,10 @@
 """A fitted plugin's attributes as JSON and arrays, so that loading them runs no code."""
 
-import json
+import math
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from relsift.core.errors import PluginError
@@ -23,17 +24,19 @@ def save(plugin: object, folder: Path) -> None:
                 f"{type(plugin).__name__}.{name} is neither an array nor plain JSON data",
                 "Make it one, or give the class its own save(folder) and load(folder).",
             )
-    (folder / "state.json").write_text(json.dumps(values, ensure_ascii=False), "utf-8")
+    (folder / "state.json").write_bytes(msgspec.json.encode(values, enc_hook=float))
 
 
 def load(plugin: object, folder: Path) -> None:
-    vars(plugin).update(json.loads((folder / "state.json").read_bytes()))
+    vars(plugin).update(msgspec.json.decode((folder / "state.json").read_bytes()))
     vars(plugin).update({path.stem: np.load(path) for path in folder.glob("*.npy")})
 
 
 def _survives_json(value: Any) -> bool:
     if type(value) is dict:
-        return all(isinstance(key, str) and _survives_json(item) for key, item in value.items())
+        return set(map(type, value)) <= {str} and _survives_json(list(value.values()))
     if type(value) is list:
-        return all(map(_survives_json, value))
-    return value is None or isinstance(value, str | int | float)
+        return set(map(type, value)) <= {str, int} or all(map(_survives_json, value))
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return value is None or isinstance(value, str | int)

@@ -1,6 +1,7 @@
 """The command line. Each command is a module here, with `define(parser)` and `main(arguments)`."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -21,10 +22,6 @@ COMMANDS = {
     "correct": "suggest repairs of word order and prepositions in machine-translated text",
     "plugins": "list what is installed, with its settings",
 }
-
-# Lets XLA compile the DMV's nested loops into one function. It is process-wide, so only the
-# command line sets it.
-_XLA_OPTION = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=1000000000000"
 
 
 class _Arguments(argparse.ArgumentParser):
@@ -47,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         top.print_help()
         return 0
 
-    os.environ.setdefault("XLA_FLAGS", _XLA_OPTION)
+    gc.set_threshold(200_000)  # Millions of small objects are made, and next to no cycles.
     command = import_module(f"{__name__}.{'try_pattern' if argv[0] == 'try' else argv[0]}")
     parser = _Arguments(prog=f"relsift {argv[0]}", description=COMMANDS[argv[0]])
     command.define(parser)

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from relsift.core import Corpus, Symbols, Trees, installed
-from relsift.core.columns import Ints, ranges
+from relsift.core.columns import Ints, among, ranges
 from relsift.core.firing import are_correct, rows_of
 from relsift.core.model import Findings
 from relsift.core.pipeline import Run
@@ -95,7 +95,7 @@ def _claims(run: Run) -> tuple[Claims, list[Offer]]:
         relation.tolist(),
         corpus.mentions.sentence[corpus.candidates.head[asserted.candidate]].tolist(),
         are_correct(asserted, corpus).tolist(),
-        np.isin(keys, predicted).tolist(),
+        among(keys, predicted).tolist(),
     )
     runs = zip(alone, fired.indptr, fired.indptr[1:], strict=False)
     return claims, [
@@ -116,10 +116,10 @@ def _confusions(findings: Findings) -> list[Confusion]:
     width = np.int64(len(names) + 1)
     predicted = found.candidate * width + found.relation.encode(names, missing=len(names))
     candidate = rows_of(labels)
-    missed = ~np.isin(candidate * width + labels.indices, predicted)
+    missed = ~among(candidate * width + labels.indices, predicted)
     instead = np.full(len(corpus.candidates), len(names))
     instead[candidate[missed]] = labels.indices[missed]
-    missed &= ~np.isin(candidate, found.candidate[wrong])
+    missed &= ~among(candidate, found.candidate[wrong])
 
     def strongest(prediction: int) -> str:
         fired = findings.reasons.indices[slice(*findings.reasons.indptr[prediction:][:2])]

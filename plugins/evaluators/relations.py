@@ -3,7 +3,7 @@
 import numpy as np
 
 from relsift.core import Corpus, Evaluator, Metrics
-from relsift.core.columns import Bools
+from relsift.core.columns import Bools, among
 from relsift.core.curves import curve, precision_recall_f1
 from relsift.core.firing import are_correct
 from relsift.core.pipeline import Run
@@ -66,8 +66,9 @@ def score_unseen_pairs(found: Predictions, corpus: Corpus, train: Corpus) -> Met
     seen = train.entity_pairs(train.candidates, ordered=False)
 
     def unseen(pairs: Pairs) -> Bools:
-        ends = np.sort([in_train[pairs.head], in_train[pairs.tail]], axis=0).astype(np.int64)
-        return (ends[0] < 0) | ~np.isin(ends[0] * len(train.entities.names) + ends[1], seen)
+        ends = in_train[pairs.head], in_train[pairs.tail]
+        low, high = np.minimum(*ends), np.maximum(*ends)
+        return (low < 0) | ~among(low * np.int64(len(train.entities.names)) + high, seen)
 
     correct = are_correct(found, corpus)[unseen(corpus.candidates[found.candidate])]
     return figures(correct, int(unseen(corpus.relations).sum()))

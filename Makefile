@@ -1,0 +1,26 @@
+# `make run` and `make test` set up a virtual environment of their own at the first call.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint clean
+
+run: .venv/product
+	$(BIN)/relsift run -o out/example
+
+test: .venv/tools
+	$(BIN)/pytest
+
+lint: .venv/tools
+	PATH="$(CURDIR)/$(BIN):$$PATH" .ci/lint
+
+.venv/product: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/tools: .venv/product examples/plugin/pyproject.toml
+	$(BIN)/pip install --quiet --editable ".[dev$(EXTRAS)]" --editable examples/plugin
+	touch $@
+
+clean:
+	rm -rf .venv build dist *.egg-info
