@@ -1,0 +1,1 @@
+"""Repairs of prepositions and word order, learned from clean text."""

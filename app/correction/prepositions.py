@@ -1,0 +1,141 @@
+"""Which preposition, if any, belongs between two stretches of words."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from relsift.core import Corpus, Symbols
+from relsift.core.columns import Bools, Ints
+from relsift.core.stages import Stage
+from relsift.core.tables import Tokens
+from relsift.correction.edits import Edits, Kind
+from relsift.correction.softmax import Softmax, batches, hashed
+from relsift.correction.text import Text
+
+MOST = 31
+LEAST_COUNT = 10
+EPOCHS = 2
+EMPTY_SHARE = 0.15  # of the gaps without a preposition, which are many and alike, is learned from
+
+# A view (see `Text.views`) of a token. Around the slot stand J K L _ R S T. V, N and P are the
+# last verb, noun and preposition before it; O ends the next run of nouns.
+TEMPLATES = """
+    wL, wR, wK, wS, cL, cR, cK, cS, eL, eR, tL tR, wL wR, wK wL, wR wS, cL cR, wL cR, cL wR, wL tR,
+    tL wR, cK cL, cR cS, tK tL tR, tL tR tS, tK tL tR tS, wL wR wS, wK wL wR, eR eS, tJ tK tL,
+    tR tS tT, wR cS, cK wL, tL eR tS, wV, wV tL, wV tL tR, wN, wO, cO, eO, cO tR, wV cO, wL cO,
+    cL wO, wP, wP cL, wP tL cR, wL wO"""
+# In the tree, D heads the phrase that follows the slot, and G governs D.
+ARC_TEMPLATES = ", wG, wD, cG cD, wG cD, cG wD, tG tL tD"
+
+
+def find_prepositions(tagged: Corpus) -> list[str]:
+    """The commonest adpositions. Where the tags name none, the commonest words stand in."""
+    words = tagged.words
+    counts = words.counts()
+    adposition = tagged.tags.encode(["ADP", "IN", "TO"]) >= 0
+    uses = words[adposition].counts() if adposition.any() else counts
+    fit = (uses >= LEAST_COUNT) & (uses > counts / 5)
+    ranked = (words.names[word] for word in np.argsort(-uses, kind="stable") if fit[word])
+    return [word for word in ranked if word[0].isalpha()][:MOST]
+
+
+class Prepositions:
+    def __init__(self, prepositions: list[str], parser: Stage | None) -> None:
+        self.choices, self.parser = ["", *prepositions], parser
+        templates = TEMPLATES + (ARC_TEMPLATES if parser else "")
+        self.templates = [template.split() for template in templates.split(",")]
+        self.signs = np.ones(len(self.templates), np.float32)
+        self.model = Softmax(len(self.choices), bits=20)
+        self.counts = np.ones(len(self.choices))
+
+    def learn(self, text: Text, random: np.random.Generator) -> None:
+        written = text.corpus.words.encode(self.choices, 0)
+        self.counts += np.bincount(written, minlength=len(self.choices))
+        landmarks = self._landmarks(text, written > 0)
+        filled = np.flatnonzero(written)
+        for _ in range(EPOCHS):
+            # A slot is a preposition's place, or the gap before any token.
+            gaps = np.flatnonzero(random.random(len(written)) < EMPTY_SHARE)
+            place, chosen = text.place[np.r_[filled, gaps]], np.r_[written[filled], 0 * gaps]
+            for slots in batches(random.permutation(len(place))):
+                left, right = place[slots] - 1, place[slots] + (chosen[slots] > 0)
+                features = self._features(text, landmarks, left, right)
+                self.model.learn(features, self.signs, chosen[slots])
+
+    def propose(self, text: Text) -> Edits:
+        """For each preposition, its best replacement and its removal."""
+        written = text.corpus.words.encode(self.choices, 0)
+        landmarks = self._landmarks(text, written > 0)
+        token = np.flatnonzero((written > 0) & text.movable)
+        features = (
+            self._features(text, landmarks, at - 1, at + 1) for at in batches(text.place[token])
+        )
+        likelihood = np.concatenate([self.model.log_probabilities(f, self.signs) for f in features])
+        likelihood[:, 0] -= np.log(EMPTY_SHARE)
+
+        slot, written = np.arange(len(token)), written[token]
+        odds = likelihood - likelihood[slot, written][:, None]
+        odds[slot, written] = -np.inf
+        best = odds[:, 1:].argmax(axis=1) + 1
+        # A rare preposition is unlikely anywhere, yet whoever errs falls back on a common one.
+        share = np.log(self.counts / self.counts[1:].sum())[written]
+        replaced, removed, word = odds[slot, best], odds[:, 0], Symbols(best, self.choices)
+        return Edits.concat(
+            [
+                Edits.of(Kind.PREPOSITION, token, 1, replaced + share, replaced, word),
+                Edits.of(Kind.EXTRA_PREPOSITION, token, 1, removed + share, removed),
+            ]
+        )
+
+    def _features(self, text: Text, landmarks: dict[str, Ints], left: Ints, right: Ints) -> Ints:
+        at = {"J": left - 2, "K": left - 1, "L": left, "R": right, "S": right + 1, "T": right + 2}
+        at |= {name: found[left if name in "VNP" else right] for name, found in landmarks.items()}
+        columns = [
+            hashed(number, (text.views[view][at[token]] for view, token in template))
+            for number, template in enumerate(self.templates)
+        ]
+        return np.stack(columns, axis=1)
+
+    def _landmarks(self, text: Text, preposition: Bools) -> dict[str, Ints]:
+        """For each place, those of the tokens that the templates name."""
+        outside = text.padded(np.ones_like(preposition)) == 0
+        places = np.arange(len(outside))
+
+        def tagged(*tags: str) -> Bools:
+            return text.padded(text.tags.encode(tags) >= 0) > 0
+
+        def last(wanted: Bools) -> Ints:
+            return np.maximum.accumulate(np.where(wanted | outside, places, 0))
+
+        def following(wanted: Bools) -> Ints:
+            return np.minimum.accumulate(np.where(wanted | outside, places, len(places))[::-1])[
+                ::-1
+            ]
+
+        noun = tagged("NOUN", "PROPN", "NUM", "PRON")
+        landmarks = {
+            "V": last(tagged("VERB")),
+            "N": last(tagged("NOUN", "ADJ")),
+            "P": last(text.padded(preposition) > 0),
+            "O": following(noun & ~np.roll(noun, -1)),
+        }
+        if self.parser:
+            head = _heads_without(preposition, text, self.parser)
+            top = following(text.padded(~preposition) > 0)
+            for _ in range(3):
+                top = np.where((head[top] > top) & (top < landmarks["O"]), head[top], top)
+            landmarks |= {"D": top, "G": head[top]}
+        return landmarks
+
+
+def _heads_without(preposition: Bools, text: Text, parser: Stage) -> Ints:
+    """The place of each place's head, in trees that the written prepositions cannot sway."""
+    corpus, kept = text.corpus, np.flatnonzero(~preposition)
+    lengths = np.bincount(text.sentence[kept], minlength=len(corpus))
+    tokens = Tokens(corpus.tokens.form[kept], text.tags[kept])
+    rest = Corpus(replace(corpus.sentences, length=lengths), tokens, tagset=text.vocabulary.tagset)
+    head = parser.parse(rest).head
+    above = kept[rest.offsets[text.sentence[kept]] + head - 1]
+    places = np.zeros(len(preposition), np.int64)
+    places[kept] = np.where(head > 0, text.place[above], 0)
+    return text.padded(places)

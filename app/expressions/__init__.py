@@ -1,0 +1,1 @@
+"""Multiword expressions: finding them, ranking them, and how compositional they are."""
