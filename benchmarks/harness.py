@@ -1,6 +1,9 @@
 """What the benchmarks share: the public data, a stopwatch and a table."""
 
 import os
+import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -36,3 +39,26 @@ def compare(rows):
             for task, peer, theirs, ours in rows
         ),
     )
+
+
+def measure(*arguments, environment=None):
+    """The wall seconds and peak megabytes of `relsift ARGUMENTS`, start-up included."""
+    return measure_python("-m", "relsift", *arguments, environment=environment)[:2]
+
+
+def measure_python(*arguments, environment=None):
+    """The wall seconds, peak megabytes and output of a new Python process."""
+    command, start = [sys.executable, *map(str, arguments)], time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output:
+        variables = os.environ | {name: str(value) for name, value in (environment or {}).items()}
+        process = subprocess.Popen(command, stdout=output, stderr=output, env=variables)
+        _, status, usage = os.wait4(process.pid, 0)
+        elapsed = time.perf_counter() - start
+        output.seek(0)
+        if status:
+            raise SystemExit(f"{' '.join(command)} failed:\n{output.read()[-2000:]}")
+        return (
+            elapsed,
+            usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+            output.read(),
+        )

@@ -2,7 +2,7 @@
 most commands do."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -24,4 +24,4 @@ def from_strings(values: Sequence[str]) -> Any:
 
 def to_ints(values: Any) -> Ints:
     """A writable copy of an array of integers that has no nulls."""
-    return np.from_dlpack(values).copy()
+    return cast(Ints, np.from_dlpack(values).copy())

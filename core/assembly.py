@@ -38,7 +38,7 @@ def assemble(
     order = np.lexsort((relations.type.ids, relations.tail, relations.head))
     relations = relations[order]
     keys = np.stack([relations.head, relations.tail, relations.type.ids])
-    first = np.diff(keys, prepend=-1).any(axis=0)
+    first = np.count_nonzero(np.diff(keys, prepend=-1), axis=0) > 0
     repeats = Counter({"repeats of a listed relation": int((~first).sum())})
     return replace(corpus, relations=relations[first], skipped=corpus.skipped + repeats)
 

@@ -84,7 +84,9 @@ class Symbols:
     def from_arrow(cls, values: Any) -> Symbols:
         """Intern a PyArrow array of strings that has no nulls."""
         encoded = values.dictionary_encode()
-        return cls(np.from_dlpack(encoded.indices).copy(), encoded.dictionary.to_pylist())
+        return cls(
+            np.array(np.from_dlpack(encoded.indices), np.int32), encoded.dictionary.to_pylist()
+        )
 
     @classmethod
     def concat(cls, parts: Sequence[Symbols]) -> Symbols:

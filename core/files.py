@@ -105,7 +105,7 @@ class Source:
         piped = self.name == "<stdin>"
         raw = sys.stdin.buffer if piped else self._opened.enter_context(self.path.open("rb"))
         zipped = cast(io.BufferedReader, raw).peek(2).startswith(b"\x1f\x8b")
-        return cast(BinaryIO, gzip.open(raw)) if zipped else raw  # noqa: SIM115
+        return cast(BinaryIO, gzip.open(raw)) if zipped else raw
 
     def _read(self, size: int, line: bool = False) -> bytes:
         try:

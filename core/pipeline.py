@@ -206,7 +206,7 @@ def _require_labels(corpus: Corpus) -> None:
 
 
 def _rounded(weights: Weights) -> Weights:
-    """The weights as the pattern file will hold them, so that the stored model is the one scored."""
+    """The weights as the pattern file will hold them, so the stored model is the one scored."""
     rules = weights.rules
     weight, precision = (np.round(x.astype(float), DIGITS) for x in (rules.weight, rules.precision))
     return replace(

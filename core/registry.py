@@ -48,7 +48,7 @@ class Registry:
             self._providers[group].setdefault(name, {})[provider] = plugin
 
     def options(self, group: str) -> dict[str, Plugin]:
-        """A group's plugins by name. One whose name is contested is listed, but cannot be chosen."""
+        """A group's plugins by name. A contested name is listed, but cannot be chosen."""
         found = sorted(self._providers[group].items())
         return {name: next(iter(providers.values())) for name, providers in found}
 

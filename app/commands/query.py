@@ -1,7 +1,7 @@
 """`relsift query`: what an index of documents says about an entity."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -53,7 +53,9 @@ def query(
     if isinstance(model, Model):
         loaded = open_model(model, names)
     else:
-        loaded = _kept_model(model, names, _state(model_folder(model), model, names))
+        loaded = _kept_model(
+            Path(model), Path(names) if names else None, _state(model_folder(model), model, names)
+        )
     slots = sorted(set(loaded.weights.rules.relation.tolist()))
     if unknown := set(single) - set(slots):
         problem = f"the model has no relation '{min(unknown)}'"
@@ -73,11 +75,11 @@ def query(
 
 
 @lru_cache(maxsize=2)
-def _kept_model(path: AnyPath, names: AnyPath | None, state: object) -> Model:
+def _kept_model(path: Path, names: Path | None, state: Hashable) -> Model:
     return open_model(path, names)
 
 
-def _state(*paths: AnyPath | None) -> object:
+def _state(*paths: AnyPath | None) -> Hashable:
     """Changes when one of the files does."""
     given = [Path(path).expanduser().resolve() for path in paths if path]
     files = [file for path in given for file in (files_under(path) if path.is_dir() else [path])]

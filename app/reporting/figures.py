@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -16,7 +17,7 @@ DASHES = "-", "--", ":", "-."
 PLOTS = {"f1-threshold": ("threshold", "f1"), "precision-recall": ("recall", "precision")}
 MAX_LINES = 28
 
-_STYLE = {
+_STYLE: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "font.size": 9,

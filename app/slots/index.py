@@ -28,8 +28,7 @@ _SCHEMA = f"""
     CREATE TABLE aliases (key TEXT PRIMARY KEY, spelling TEXT, entity TEXT) WITHOUT ROWID;
     CREATE INDEX aliases_by_entity ON aliases (entity)
 """
-_STORED = ("forms", "mentions", "tags", "heads", "deprels", "id", "source", "line", "text")
-_STORED += ("start_char", "spans")
+_UNSTORED = ("relations", "candidates", "lemmas", "conllu")
 
 
 class Index:
@@ -85,7 +84,7 @@ class Index:
         records = execute(sql, [str(sorted(ids))])
         decoder = msgspec.json.Decoder(Sentence)
         for _, alike in groupby((decoder.decode(record) for (record,) in records), _layers):
-            while batch := list(islice(alike, BATCH)):  # noqa: B031
+            while batch := list(islice(alike, BATCH)):
                 yield corpus_of(batch)
 
 
@@ -150,7 +149,7 @@ def _is_index(connection: sqlite3.Connection, path: Path) -> bool:
 
 
 def _record(sentence: Sentence) -> bytes:
-    record = {name: x for name in _STORED if (x := getattr(sentence, name)) is not None}
+    record = {key: x for key, x in vars(sentence).items() if x is not None and key not in _UNSTORED}
     mentions = len(sentence.mentions or ())
     if len(sentence.candidates or ()) < mentions * (mentions - 1):
         record["candidates"] = sentence.candidates

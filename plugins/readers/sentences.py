@@ -138,11 +138,12 @@ def _read_lines(text: str, name: str, first_line: int) -> Iterator[Sentence]:
         except (msgspec.DecodeError, RecursionError) as error:
             remedy = 'Each line must be one JSON object, such as {"tokens": ["Hello", "."]}.'
             raise UserError(str(error).replace("`$.", "`"), remedy, name, number) from None
-        entities, relations = record.entities, record.relations
+        entities = [Mention(e.start, e.end, e.type or UNTYPED) for e in record.entities or ()]
+        relations = [Relation(r.head, r.tail, r.type) for r in record.relations or ()]
         yield Sentence(
             record.tokens,
-            entities and [Mention(e.start, e.end, e.type or UNTYPED) for e in entities],
-            relations and [Relation(r.head, r.tail, r.type) for r in relations],
+            None if record.entities is None else entities,
+            None if record.relations is None else relations,
             record.candidates,
             record.tags,
             id=None if record.id is None else str(record.id),

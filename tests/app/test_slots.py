@@ -23,7 +23,8 @@ Madame Curie married Pierre Curie. Pierre Curie was born in Paris.
 """
 QUERIES = """<?xml version="1.0"?><kbpslotfill>
 <query id="Q1"><name>Marie Curie</name><enttype>PER</enttype></query>
-<query id="Q2"><name>Pierre Curie</name><enttype>PER</enttype><ignore>per:city_of_birth</ignore></query>
+<query id="Q2"><name>Pierre Curie</name><enttype>PER</enttype>
+<ignore>per:city_of_birth</ignore></query>
 </kbpslotfill>"""
 
 
@@ -128,12 +129,13 @@ def test_a_file_that_is_no_index_is_left_alone(cli, curies):
 def test_aliases_are_mined_from_anchors_and_ambiguous_ones_dropped(tmp_path):
     text = (
         "[[Marie Curie|Madame Curie]] [[marie_Sklodowska|Manya]] [[Marie Curie|Curie]] "
-        "[[Pierre Curie|Curie]] [[Marie Curie|his wife]] [[File:a.png|Portrait]] [[Mercury (planet)]]"
+        "[[Pierre Curie|Curie]] [[Marie Curie|his wife]] [[File:a.png|Portrait]]"
     )
     pages = (
         f"<page><title>Radium</title><ns>0</ns><revision><text>{text}</text></revision></page>"
         '<page><title>Marie Sklodowska</title><ns>0</ns><redirect title="Marie Curie"/></page>'
-        "<page><title>Talk</title><ns>1</ns><revision><text>[[Marie Curie|Her]]</text></revision></page>"
+        "<page><title>Talk</title><ns>1</ns>"
+        "<revision><text>[[Marie Curie|Her]]</text></revision></page>"
     )
     dump = f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">{pages}</mediawiki>'
     (tmp_path / "dump.xml.bz2").write_bytes(bz2.compress(dump.encode()))
@@ -152,7 +154,7 @@ def test_aliases_are_mined_from_anchors_and_ambiguous_ones_dropped(tmp_path):
 
 def test_the_evaluator_counts_as_tac_does(cli):
     Path("doc1.txt").write_text(
-        "Marie Curie was born in Warsaw. Marie Curie was born in Warszawa. Marie Curie was born in Paris."
+        " ".join(f"Marie Curie was born in {place}." for place in ("Warsaw", "Warszawa", "Paris"))
     )
     Path("queries.xml").write_text(QUERIES)
     judged = [

@@ -19,7 +19,7 @@ def test_a_broken_plugin_is_named_and_the_others_load(monkeypatch, caplog):
 
 def test_a_misspelt_hook_is_not_ignored():
     with pytest.raises(pluggy.PluginValidationError, match="relsift_parser"):
-        registry.Registry().register(SimpleNamespace(relsift_parser=hookimpl(lambda: [])), "typo")
+        registry.Registry().register(SimpleNamespace(relsift_parser=hookimpl(lambda: None)), "typo")
 
 
 def test_a_duplicate_name_is_an_error_for_that_name_alone(plug_in, cli):

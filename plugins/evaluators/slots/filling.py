@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -107,7 +108,7 @@ class Filler:
         found = (
             np.array([name_key(n) in self._asking for n in x.names], bool)[x.ids] for x in names
         )
-        return np.any(list(found), axis=0)
+        return reduce(np.logical_or, found)
 
     def _add(self, found: Extraction) -> None:
         head, tail = found.head, found.tail
