@@ -1,7 +1,7 @@
 """`relsift parse`: dependency trees for any input, from a parser that can be saved and reused."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
@@ -120,9 +120,10 @@ def _trained(config: Config, training: Corpus, with_trees: bool) -> dict[str, St
             return corpus
         return replace(corpus, tokens=replace(corpus.tokens, head=None, deprel=None))
 
+    sources: list[Callable[[], Corpus]] = [lambda: training, tokenised, for_parser]
     stages = {
         group: Stage(config.choices[group], source, config["seed"], config.cache)
-        for group, source in zip(GROUPS, (lambda: training, tokenised, for_parser), strict=True)
+        for group, source in zip(GROUPS, sources, strict=True)
     }
     parser = stages["parser"]
     if with_trees and parser.plugin.supervised and "trees" not in training.has:

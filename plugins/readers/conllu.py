@@ -82,6 +82,9 @@ def _read_block(text: str, file: str, first_line: int) -> Corpus:
 
     from relsift.core.arrow import from_ints, from_strings, to_ints
 
+    if re.match(r"[^\r\n]*\r+[^\r\n]", text):
+        problem = "the lines end in a bare carriage return"
+        raise UserError(problem, "Save the file with LF or CRLF line ends.", file, first_line)
     lines = pc.split_pattern(from_strings([text]), "\n").flatten()
     # Files that were joined end to end keep their byte order marks.
     lines = pc.utf8_ltrim(pc.ascii_rtrim_whitespace(lines), "\ufeff")

@@ -4,6 +4,8 @@ A template such as "s0.tag b0.word distance" joins up to four atoms. An atom is 
 the word in a slot, or a measure of the whole situation.
 """
 
+from typing import Any
+
 import numpy as np
 
 from relsift.core.columns import Ints
@@ -37,7 +39,7 @@ def compile_templates(text: str, slots: str, measures: str) -> Ints:
 
 
 @inlined
-def fill(atoms: Hashes, measures: tuple[int, ...], slots: tuple[int, ...], words: Hashes) -> None:
+def fill(atoms: Hashes, measures: tuple[Any, ...], slots: tuple[int, ...], words: Hashes) -> None:
     """`words` are those of one sentence. Slots count them from 1, and may lie outside it."""
     at = 1
     for measure in measures:
@@ -60,7 +62,7 @@ def locate(templates: Ints, atoms: Hashes, table_size: int, places: Hashes) -> N
 
 
 @kernel
-def attach(tree: Ints, words: Hashes, head: int, dependent: int) -> None:
+def attach(tree: Ints, words: Hashes, head: int | np.int64, dependent: int) -> None:
     """Add an arc that is longer than the head's others on that side."""
     side = 0 if dependent < head else RIGHT - LEFT
     tree[dependent, HEAD] = head

@@ -150,5 +150,5 @@ def drop_out(places: Hashes, step: int, share: float) -> Hashes:
     kept, threshold = 0, np.uint64(1024 * share)
     for feature in range(len(places)):
         places[kept] = places[feature]
-        kept += mix(step, feature) % np.uint64(1024) >= threshold
+        kept += int(mix(step, feature) % np.uint64(1024) >= threshold)
     return places[:kept]

@@ -11,9 +11,10 @@ import numpy as np
 
 from relsift.core import Corpus, Symbols, Trees, UserError, tagsets
 from relsift.core.columns import fold
+from relsift.core.corpus import TagSet
 from relsift.plugins.annotators.lexicon import Lexicon, look_up
 from relsift.plugins.parsers.malt import labels, transitions
-from relsift.plugins.parsers.malt.features import ATTRIBUTES
+from relsift.plugins.parsers.malt.features import ATTRIBUTES, TAG
 from relsift.plugins.parsers.malt.linear import Classifier, Hashes
 from relsift.plugins.parsers.malt.observation import templates
 from relsift.plugins.parsers.malt.spelling import AFFIXES, SUFFIX, WORD, traits
@@ -36,13 +37,15 @@ class Encoder:
         return cls(Tagger.train(treebank, _describe(treebank, lexicons), seed), lexicons)
 
     @property
-    def tagset(self) -> tagsets.TagSet:
+    def tagset(self) -> TagSet:
         return tagsets.identify(Symbols.of(self.tagger.classes))
 
     def knows_tags(self, corpus: Corpus) -> bool:
         tags = corpus.tokens.tag
-        if tags is None or (corpus.tagset == self.tagset != "other"):
-            return tags is not None
+        if tags is None:
+            return False
+        if corpus.tagset == self.tagset != "other":  # A small treebank lacks some of its set.
+            return True
         return bool((tags.encode(self.tagger.classes) >= 0).sum() >= 0.95 * len(tags))
 
     def tag(self, corpus: Corpus) -> Corpus:
@@ -64,7 +67,7 @@ class Encoder:
         """[tokens, ATTRIBUTES] of a tagged corpus."""
         vocabulary = self.vocabulary(corpus) if vocabulary is None else vocabulary
         words = vocabulary.take(corpus.tokens.form.ids, axis=0)
-        words[:, ATTRIBUTES.index("tag")] = corpus.tags.encode(self.tagger.classes) + 2
+        words[:, TAG] = corpus.tags.encode(self.tagger.classes) + 2  # 0: no word; 1: a strange tag
         return words
 
 

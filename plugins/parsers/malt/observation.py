@@ -101,4 +101,4 @@ def _guided_to(words: Hashes, word: int, s0: int, b0: int) -> int:
     head = word + np.int64(words[word - 1, GUIDE])
     if head == word:
         return 0
-    return 1 if head in (s0, b0) else 2 + (head > s0) + (head > b0)
+    return 1 if head in (s0, b0) else 2 + int(head > s0) + int(head > b0)

@@ -9,7 +9,7 @@ from relsift.core.corpus import MAX_TOKENS
 from relsift.core.inputs import Inputs, report_skipped
 from relsift.core.stages import Stage
 from relsift.core.tables import Tokens
-from relsift.plugins.annotators.taggers import is_english
+from relsift.plugins.annotators.english import is_english
 from relsift.plugins.parsers.malt import english
 from relsift.plugins.parsers.malt.adpositions import styled
 from relsift.plugins.parsers.malt.model import Model

@@ -4,6 +4,8 @@ Most features look at one word in a window of three. They are summed once for ea
 vocabulary, so that a token costs three such sums and the few features that join neighbours.
 """
 
+from typing import Any
+
 import numpy as np
 
 from relsift.core import Corpus, Symbols
@@ -114,12 +116,12 @@ def _tag(words: Ints, offsets: Ints, keys: Hashes, sums: Ints, weights: Ints, fo
                 top = max(
                     top, np.int32(total * MAX_CLASSES + np.int64(tag))
                 )  # An argmax without branches.
-            second_last, last = last, top % MAX_CLASSES
+            second_last, last = last, int(top % MAX_CLASSES)
             found[token] = last
 
 
 @inlined
-def _window(words: Ints, token: int, start: int, stop: int, edge: int) -> tuple[int, ...]:
+def _window(words: Ints, token: int, start: int, stop: int, edge: int) -> tuple[Any, ...]:
     return (
         words[token - 2] if token - 2 >= start else edge,
         words[token - 1] if token - 1 >= start else edge,

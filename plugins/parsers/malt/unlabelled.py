@@ -16,10 +16,10 @@ import numpy as np
 from relsift.core import Corpus, installed
 from relsift.core.columns import Ints, offsets_of, ranges
 from relsift.core.stages import Stage
+from relsift.core.threads import in_order
 from relsift.plugins.annotators.induced import InducedTagger
 from relsift.plugins.annotators.lexicon import Lexicon
 from relsift.plugins.annotators.settings import InducedSettings
-from relsift.plugins.compiled import in_threads
 from relsift.plugins.parsers.malt import labels, transitions
 from relsift.plugins.parsers.malt.features import GUIDE
 from relsift.plugins.parsers.malt.linear import Hashes
@@ -66,9 +66,13 @@ def vote(heads: Sequence[Ints], lengths: Ints) -> Ints:
 
 def word_classes(text: Corpus, seed: int) -> list[Lexicon]:
     folded = replace(text, tokens=replace(text.tokens, form=text.words))
-    taggers = [InducedTagger(InducedSettings(classes=count)) for count in CLASSES]
-    in_threads(lambda a, b: [tagger.fit(folded, seed) for tagger in taggers[a:b]], len(taggers), 1)
-    return [tagger.lexicon for tagger in taggers]
+
+    def lexicon(count: int) -> Lexicon:
+        tagger = InducedTagger(InducedSettings(classes=count))
+        tagger.fit(folded, seed)
+        return tagger.lexicon
+
+    return list(in_order(lexicon, CLASSES))
 
 
 def _sample(text: Corpus, seed: int) -> Corpus:
@@ -92,7 +96,7 @@ def _teach(
     passes = [np.arange(known)] * int(np.clip(TEACHER_TOKENS // len(gold), 2, EPOCHS))
 
     def mirrored(heads: Ints) -> Ints:
-        return np.where(heads > 0, length + 1 - heads, 0).astype(np.int32)[mirror]
+        return np.where(heads > 0, length + 1 - heads, 0).astype(np.int32).take(mirror)
 
     def teacher(number: int) -> Ints:
         backward, guide = number % 2, [*guides, None][number // 2 % (len(guides) + 1)]
@@ -107,5 +111,4 @@ def _teach(
         heads[len(gold) :] = transitions.parse(seen[len(gold) :], rest, features, moves)
         return turn(heads)[len(gold) :]
 
-    shares = in_threads(lambda a, b: list(map(teacher, range(a, b))), TEACHERS, 1)
-    return [heads for share in shares for heads in share]
+    return list(in_order(teacher, range(TEACHERS)))

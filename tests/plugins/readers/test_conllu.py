@@ -85,6 +85,11 @@ def test_a_fault_is_reported_with_its_line(text, line, problem):
     assert (caught.value.file, caught.value.line) == ("bank.conllu", line)
 
 
+def test_bare_carriage_returns_are_named():
+    with pytest.raises(UserError, match="carriage return"):
+        read(TREEBANK.replace("\n", "\r"))
+
+
 def test_a_file_need_not_have_trees():
     assert read(rows((1, "_"), (2, "_"))).has == {"tokens", "tags"}
     partly = read(rows((1, "_")) + rows((1, 0)))
