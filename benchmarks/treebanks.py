@@ -13,7 +13,6 @@ from harness import DATA, table
 
 from relsift.config import compose
 from relsift.core import Trees
-from relsift.core.columns import ranges
 from relsift.core.inputs import Inputs
 from relsift.core.pipeline import Run
 from relsift.plugins.evaluators.attachment import attachment
@@ -21,9 +20,17 @@ from relsift.plugins.parsers.induction import training_set
 from relsift.plugins.parsers.settings import InductionSettings
 
 
-def previous_word(train, test):
-    lengths = test.sentences.length
-    return Trees(ranges(np.zeros_like(lengths), lengths))
+def adjacent(step):
+    """Each word's head is the next or the previous word that is not punctuation."""
+
+    def parse(train, test):
+        words = np.flatnonzero(test.tags.encode(["PUNCT"]) < 0)
+        start = np.repeat(test.offsets[:-1], test.sentences.length)
+        neighbour, head = np.roll(words, -step), np.zeros(len(start), int)
+        head[words] = np.where(start[neighbour] == start[words], neighbour - start[words] + 1, 0)
+        return Trees(head)
+
+    return parse
 
 
 def untrained(priors):
@@ -47,8 +54,9 @@ def supervised(train, test):
 
 
 PARSERS = {
-    "previous word": previous_word,
-    "`left_branching` (next word)": chosen("parser=left_branching"),
+    "previous word": adjacent(-1),
+    "next word": adjacent(+1),
+    "`left_branching`": chosen("parser=left_branching"),
     "`dmv`": chosen("parser=dmv"),
     "closed-class prior, untrained": untrained("closed_class"),
     "`dmv`, closed-class prior": chosen("parser=dmv parser.priors=closed_class"),

@@ -26,7 +26,7 @@ def harmonic(groups: Sequence[Ints], size: int) -> Counts:
         np.add.at(root, tags, 1 / n)
         for h in range(n):
             for side, words in enumerate((slice(h), slice(h + 1, n))):
-                np.add.at(arc, (tags[h], tags[words], side), chance[h, words, None])
+                np.add.at(arc[..., side], (tags[h], tags[words]), chance[h, words, None])
                 np.add.at(first[side], tags[h], 1 - np.prod(1 - chance[h, words]))
     return Counts(root, arc, first)
 

@@ -32,7 +32,7 @@ class Expectation:
     def __init__(self, groups: Sequence[Ints], size: int) -> None:
         self._size, self._padded = size, -(-size // TAGS) * TAGS
         shape = LONGEST_TRAINED + 1, LONGEST_TRAINED + 1, LANES
-        with jax.enable_x64():
+        with _float64_on_cpu():
             self._calls = jax.device_put(list(_pack(groups)))
             self._charts = Charts(*(jax.device_put(np.ones(shape)) for _ in Charts._fields))
         with _compilations_kept():
@@ -47,7 +47,7 @@ class Expectation:
         padded.first[:, tags], padded.skip[tags] = np.exp(table.first), np.exp(-table.skip)
         weights = Weights(*(part.ravel() for part in padded.parts))
         sums = Sums(np.zeros(size), np.zeros(size * size * 2), np.zeros(2 * size), np.zeros(LANES))
-        with jax.enable_x64():
+        with _float64_on_cpu():
             for batches in self._calls:
                 sums, self._charts = add_counts(weights, batches, sums, self._charts)
         root, arc, first, likelihood = map(np.asarray, sums)
@@ -76,6 +76,13 @@ def _pack(groups: Sequence[Ints]) -> Iterator[Batches]:
 
 
 @contextmanager
+def _float64_on_cpu() -> Iterator[None]:
+    """The kernel is many small steps in sequence, which a GPU would only slow down."""
+    with jax.enable_x64(), jax.default_device("cpu"):
+        yield
+
+
+@contextmanager
 def _compilations_kept() -> Iterator[None]:
     """Use our own folder as JAX's persistent cache, and then put the user's settings back."""
     ours = {
@@ -86,7 +93,7 @@ def _compilations_kept() -> Iterator[None]:
 
     def apply(settings: dict[str, object]) -> None:
         for name, value in settings.items():
-            jax.config.update(name, value)
+            jax.config.update(name, value)  # type: ignore[no-untyped-call]
         reset_cache()
 
     apply(ours)

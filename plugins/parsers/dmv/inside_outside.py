@@ -80,7 +80,7 @@ def add_counts(
 ) -> tuple[Sums, Charts]:
     # XLA would dispatch each operation of each loop by itself, which takes five times as long.
     # These attributes have it compile the call into one function, as it does for small loops.
-    with set_xla_metadata(xla_cpu_small_call="true", inlineable="false"):
+    with set_xla_metadata(xla_cpu_small_call="true", inlineable="false"):  # type: ignore[no-untyped-call]
         result: tuple[Sums, Charts] = _add_counts(weights, batches, sums, charts)
     return result
 

@@ -109,8 +109,9 @@ class Fragments:
     def _derive(
         self, symbols: Ints, heads: Ints, weight: Floats, counts: Floats, even: bool = False
     ) -> Floats:
-        grammar = shapes_up_to(self.slots), self.keys, self._starts, self.probability
-        return derive(*_checked(symbols, heads, self.symbols), *grammar, weight, counts, even)
+        symbols, heads = _checked(symbols, heads, self.symbols)
+        shapes, keys, starts = shapes_up_to(self.slots), self.keys, self._starts
+        return derive(symbols, heads, shapes, keys, starts, self.probability, weight, counts, even)
 
     def _normalised(self, counts: Floats) -> Fragments:
         label = np.searchsorted(self._starts[:, -1], np.arange(len(counts)), side="right")
@@ -120,7 +121,8 @@ class Fragments:
 def _smallest_keys(symbols: int, slots: int) -> Ints:
     """[label, filler]: the keys of single slots. A last column has the next label's first."""
     tops = np.arange(4 * symbols + 2)[:, None] * (symbols + 1) + np.arange(symbols + 2)
-    return tops * len(shapes_up_to(slots)) * (symbols + 1) ** (slots - 1)
+    step: int = len(shapes_up_to(slots)) * (symbols + 1) ** (slots - 1)
+    return tops * step
 
 
 def _checked(symbols: Ints, heads: Ints, size: int) -> tuple[Ints, Ints]:
@@ -128,4 +130,4 @@ def _checked(symbols: Ints, heads: Ints, size: int) -> tuple[Ints, Ints]:
         raise ValueError(f"each word needs a head, and a symbol below {size}")
     if not 0 <= heads.min() <= heads.max() <= heads.shape[1]:
         raise ValueError("a head is outside its sentence")
-    return np.require(symbols, np.int32, "CW"), np.require(heads, np.int32, "CW")
+    return np.ascontiguousarray(symbols, np.int32), np.ascontiguousarray(heads, np.int32)

@@ -26,7 +26,7 @@ class Associations(Table):
 
     def normalise(self, cmi: Floats) -> Floats:
         """NCMI, on the scale of these triples and those that never occur."""
-        least, most = self.cmi.min(initial=0), self.cmi.max(initial=0)
+        least, most = float(self.cmi.min(initial=0)), float(self.cmi.max(initial=0))
         return (cmi - least) / (most - least or 1)
 
 

@@ -45,7 +45,7 @@ class Alphabet(NamedTuple):
         """For each symbol, that of its tag."""
         other = len(self.tags)
         tag = next((self.tags.index(tag) for tag in PREPOSITION_TAGS if tag in self.tags), other)
-        return np.r_[: other + 1, np.full(len(self.prepositions), tag)]
+        return np.array([*range(other + 1), *[tag] * len(self.prepositions)])
 
     def encode(self, corpus: Corpus) -> Ints:
         """Each token's symbol. An alphabet of universal tags also reads Penn tags."""

@@ -84,7 +84,7 @@ def rootings(heads: Ints) -> Ints:
 
 def _checked(scores: ArrayLike, k: int, rooted: bool) -> tuple[Floats, tuple[int, ...]]:
     """The matrices as one stack, and the shape that they came in."""
-    array = np.require(scores, np.float64, "CW")
+    array = np.ascontiguousarray(scores, np.float64)
     if array.ndim < 2 or not array.shape[-1] == array.shape[-2] > rooted:
         wanted = "[n + 1, n + 1], with the root first," if rooted else "[n, n]"
         raise ValueError(f"scores must be {wanted} for n words, not {list(array.shape)}")

@@ -1,14 +1,15 @@
 """A table's scores for every pair of words in some sentences."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from relsift.core.columns import Floats, Ints
+from relsift.core.columns import Floats
 from relsift.plugins.compiled import kernel
 
 
 @kernel
 def look_up(
-    symbols: Ints, root: Floats, arc: Floats, first: Floats, skip: Floats
+    symbols: NDArray[np.uint32], root: Floats, arc: Floats, first: Floats, skip: Floats
 ) -> tuple[Floats, Floats]:
     """From symbols [n, lanes] to scores [n + 1, n + 1, lanes] and first [side, n, lanes].
 

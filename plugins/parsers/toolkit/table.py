@@ -47,7 +47,7 @@ class ArcTable:
 
     @property
     def reach(self) -> int:
-        return self.arc.shape[-1] // 2
+        return int(self.arc.shape[-1]) // 2
 
     @property
     def parts(self) -> tuple[Floats, Floats, Floats, Floats]:
