@@ -45,8 +45,7 @@ class FactTable:
 
     def rows(self) -> list[tuple[str, str, str, float, int, str, str, str]]:
         """The cells of the `COLUMNS`, the best fact first."""
-        labeller = self._labeller
-        known = set(map(self._key, labeller.heads, labeller.relations, labeller.tails))
+        known = {self._key(*fact) for fact in self._labeller.known()}
         ranked = sorted(self._facts.items(), key=lambda row: (-row[1].best.score, -row[1].mentions))
         return [
             (

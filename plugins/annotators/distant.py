@@ -1,6 +1,7 @@
 """Distant supervision (Mintz et al. 2009): a sentence with both names of a fact expresses it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -23,11 +24,10 @@ class DistantLabeller(Annotator):
 
     def __init__(self, settings: DistantSettings) -> None:
         self.settings = settings
-        # A fact is the same row of each list. Heads and tails are keys; see `key_of`.
-        self.heads: list[str] = []
+        self.facts: Ints = np.zeros((0, 3), np.int32)  # rows of head, relation and tail
+        self.entities = ""  # a name a line, which is quicker to store than a list
         self.relations: list[str] = []
-        self.tails: list[str] = []
-        self.head_types: list[str] = []
+        self.head_types: list[str] = []  # of a table's facts
         self.tail_types: list[str] = []
         self.aliases: dict[str, str] = {}
 
@@ -35,21 +35,21 @@ class DistantLabeller(Annotator):
         settings = self.settings
         self.aliases = {alias: key for alias, key in self._listed.items() if alias != key}
         if settings.facts:
-            facts = dict.fromkeys(
-                (self.key(head), relation, self.key(tail), *types)
-                for head, relation, tail, *types in read_facts(settings.facts)
+            heads, relations, tails, *types = map(
+                list, zip(*read_facts(settings.facts), strict=True)
             )
-            columns = map(list, zip(*facts, strict=True))
-            self.heads, self.relations, self.tails, self.head_types, self.tail_types = columns
-        elif len(corpus.relations):
-            links, entity = corpus.relations, corpus.entities.map(self.key)
-            keys = entity.ids[links.head] * np.int64(len(entity.names)) + entity.ids[links.tail]
-            links = links[np.unique(keys * len(links.type.names) + links.type.ids, True)[1]]
-            self.heads, self.tails = entity[links.head].tolist(), entity[links.tail].tolist()
-            self.relations = links.type.tolist()
+            self._keep(Symbols.of(heads + tails).map(self.key), Symbols.of(relations))
+            self.head_types, self.tail_types = types
+        elif len(links := corpus.relations):
+            self._keep(compacted(corpus.entities[np.r_[links.head, links.tail]]), links.type)
         if self.relations and (unknown := set(settings.symmetric) - set(self.relations)):
             problem = f"labeller.symmetric names '{min(unknown)}', which no fact has"
-            raise UserError(problem, f"Choose from: {', '.join(sorted(set(self.relations)))}.")
+            raise UserError(problem, f"Choose from: {', '.join(sorted(self.relations))}.")
+
+    def known(self) -> Iterator[tuple[str, str, str]]:
+        """The facts, with keys for names."""
+        keys = list(map(self.key, self.entities.split("\n")))
+        return ((keys[h], self.relations[r], keys[t]) for h, r, t in self.facts.tolist())
 
     def key(self, name: str) -> str:
         """What identifies the entity that has this name or alias."""
@@ -59,19 +59,19 @@ class DistantLabeller(Annotator):
     def annotate(self, corpus: Corpus) -> Corpus:
         if not self.settings.facts:
             return corpus
-        names = Symbols.of([*self.heads, *self.tails])
+        names = self.entities.split("\n")
         keys = corpus.entities.map(self.key)
-        entity = keys.encode(names.names)
+        entity = keys.encode(names)
         head, tail = entity[corpus.candidates.head], entity[corpus.candidates.tail]
-        pair = np.where((head >= 0) & (tail >= 0), head * np.int64(len(names.names)) + tail, -1)
-        relations, found = self._label(corpus, pair, names)
+        pair = np.where((head >= 0) & (tail >= 0), head * np.int64(len(names)) + tail, -1)
+        relations, found = self._label(corpus, pair, len(names))
 
         # With nothing found, the funnel should blame the facts and not a lack of candidates.
         familiar = (entity >= 0) | (self.settings.negatives == "all" or not found)
         if self.settings.negatives == "listed":
             familiar |= each(keys, self._listed.__contains__)
         judged = familiar[corpus.candidates.head] & familiar[corpus.candidates.tail]
-        distinct = len(set(zip(self.heads, self.relations, self.tails, strict=True)))
+        distinct = len(np.unique(self.facts, axis=0))
         counts = corpus.counts.copy()
         counts.update({"facts in the table": distinct, "facts found in the text": found})
         return replace(
@@ -90,10 +90,15 @@ class DistantLabeller(Annotator):
         names = read_names(self.settings.names) if self.settings.names else []
         return {key_of(name.spelling): key_of(name.entity) for name in reversed(names)}
 
-    def _label(self, corpus: Corpus, pair: Ints, names: Symbols) -> tuple[Relations, int]:
+    def _keep(self, heads_then_tails: Symbols, relations: Symbols) -> None:
+        head, tail = np.split(heads_then_tails.ids, 2)
+        self.facts, self.relations = np.stack([head, relations.ids, tail], 1), relations.names
+        self.entities = "\n".join(name.replace("\n", " ") for name in heads_then_tails.names)
+
+    def _label(self, corpus: Corpus, pair: Ints, width: int) -> tuple[Relations, int]:
         """The relations of the candidates with these keys, and how many facts those express."""
-        head, tail = np.split(names.ids.astype(np.int64), 2)
-        relation, width = Symbols.of(self.relations), len(names.names)
+        head, kind, tail = self.facts.astype(np.int64).T
+        relation = Symbols(kind, self.relations)
         both_ways = np.flatnonzero(relation.encode(self.settings.symmetric) >= 0)
         keys = np.r_[head * width + tail, (tail * width + head)[both_ways]]
         order = np.argsort(keys, kind="stable")

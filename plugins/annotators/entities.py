@@ -8,11 +8,11 @@ from unicodedata import category
 import numpy as np
 
 from relsift.core import Annotator, Corpus
-from relsift.core.columns import Bools
+from relsift.core.columns import Bools, Floats
 from relsift.core.tables import UNTYPED
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.capitals import Capitals
-from relsift.plugins.annotators.guessing import Cues, guess_types, learn_cues
+from relsift.plugins.annotators.guessing import guess_types, learn_cues
 from relsift.plugins.annotators.names import NameList, listed_names, marked_names
 from relsift.plugins.annotators.settings import EntitySettings
 from relsift.plugins.annotators.spans import Entities, compacted, covered, each, how_many
@@ -20,7 +20,7 @@ from relsift.plugins.annotators.tables import Name, read_names
 from relsift.plugins.annotators.values import KINDS, find_values, kind_of
 
 NO_CAPITALS = "sentences in a script without capitals, where new names go unseen (give --names)"
-SAMPLE = 50_000  # sentences to learn capitals and types from
+SAMPLE = 20_000  # sentences to learn from
 
 
 class EntityFinder(Annotator):
@@ -33,20 +33,22 @@ class EntityFinder(Annotator):
         self.common = sorted(english.STARTERS) if english.is_english(settings.language) else []
         self.values = dict(zip(KINDS, KINDS, strict=True))  # the type of each kind looked for
         self.types: list[str] = []
-        self.cues: Cues = {}
+        self.cues: list[str] = []
+        self.weights: Floats = np.zeros((0, 0))  # [cues, types]
         self.had_names = False
         self._fitted = False
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         listed, arguments = listed_names(self.settings.facts, self.settings.names)
-        if corpus.marked:
-            arguments = marked_names(corpus)
+        sample = corpus.take(slice(None, None, 1 + len(corpus) // SAMPLE))
+        sample = replace(sample, tokens=replace(sample.tokens, form=compacted(sample.tokens.form)))
+        if sample.marked:
+            arguments = marked_names(sample)
             listed += arguments
         self.names = NameList.stored(listed)
         self.values = _kinds_among(arguments, listed)
         self.had_names, self._fitted = self.settings.names is not None, True
 
-        sample = corpus.take(slice(None, None, 1 + len(corpus) // SAMPLE))
         capitals = Capitals(sample)
         self.common = sorted({*self.common, *capitals.common_words()})
         if sample.marked:
@@ -61,7 +63,9 @@ class EntityFinder(Annotator):
         types = compacted(found.type)
         if len(types.names) > 1:
             self.types = types.names
-            self.cues = learn_cues(sample, found.start, found.end, types, found.name.ids)
+            self.cues, self.weights = learn_cues(
+                sample, found.start, found.end, types, found.name.ids
+            )
 
     def annotate(self, corpus: Corpus) -> Corpus:
         if corpus.marked:
@@ -74,7 +78,7 @@ class EntityFinder(Annotator):
         found = [listed, values]
         if settings.capitals:
             start, end = capitals.runs(_taken(corpus, Entities.concat(found)))
-            types = guess_types(corpus, start, end, self.types, self.cues)
+            types = guess_types(corpus, start, end, self.types, self.cues, self.weights)
             found.append(Entities.spelled(corpus, start, end, types))
         if not (self.had_names or settings.names):
             letters = each(corpus.tokens.form, lambda form: form and category(form[0]) == "Lo")

@@ -3,20 +3,22 @@
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.columns import Ints
+from relsift.core.columns import Floats, Ints
 from relsift.core.tables import UNTYPED
 from relsift.plugins.annotators.spans import compacted, marked
-
-Cues = dict[str, list[float]]
-"""For each cue, its log likelihood under each type."""
 
 SURE = 0.75  # A less likely guess leaves the name untyped, which fits any pattern.
 _PRIOR_WEIGHT = 2.0  # in names, with which each cue starts out as saying nothing
 
 
-def learn_cues(corpus: Corpus, start: Ints, end: Ints, types: Symbols, entity: Ints) -> Cues:
-    """Each cue counts once for an entity, so that a few famous ones do not decide."""
-    width, cues = len(types.names), Cues()
+def learn_cues(
+    corpus: Corpus, start: Ints, end: Ints, types: Symbols, entity: Ints
+) -> tuple[list[str], Floats]:
+    """The cues, and their log likelihood ratios: [cues, types].
+
+    Each cue counts once for an entity, so that a few famous ones do not decide.
+    """
+    width, cues, weights = len(types.names), list[str](), list[Floats]()
     prior = np.bincount(types.ids[np.unique(entity, return_index=True)[1]], minlength=width) + 1.0
     prior /= prior.sum()
     for column in _cues(corpus, start, end):
@@ -24,17 +26,21 @@ def learn_cues(corpus: Corpus, start: Ints, end: Ints, types: Symbols, entity: I
         cells = column.ids[once] * np.int64(width) + types.ids[once]
         counts = np.bincount(cells, minlength=len(column.names) * width).reshape(-1, width)
         shares = (counts + _PRIOR_WEIGHT * prior) / (counts.sum(1, keepdims=True) + _PRIOR_WEIGHT)
-        cues |= zip(column.names, np.log(shares / prior).round(2).tolist(), strict=True)
-    return cues
+        cues += column.names
+        weights.append(np.log(shares / prior))
+    return cues, np.concatenate(weights, dtype=np.float16)
 
 
-def guess_types(corpus: Corpus, start: Ints, end: Ints, types: list[str], cues: Cues) -> Symbols:
+def guess_types(
+    corpus: Corpus, start: Ints, end: Ints, types: list[str], cues: list[str], weights: Floats
+) -> Symbols:
     if len(types) < 2 or not len(start):
         return Symbols.repeat(UNTYPED, len(start))
-    silent = [0.0] * len(types)
+    rows = {cue: row for row, cue in enumerate(cues)}
     scores = np.zeros((len(start), len(types)))
     for column in _cues(corpus, start, end):
-        scores += np.array([cues.get(cue, silent) for cue in column.names])[column.ids]
+        row = column.encode(rows)
+        scores[row >= 0] += weights[row[row >= 0]]
     odds = np.exp(scores - scores.max(1, keepdims=True))
     guess = np.where(1 / odds.sum(1) >= SURE, scores.argmax(1), len(types))
     return Symbols(guess.astype(np.int32), [*types, UNTYPED])
@@ -43,11 +49,13 @@ def guess_types(corpus: Corpus, start: Ints, end: Ints, types: list[str], cues: 
 def _cues(corpus: Corpus, start: Ints, end: Ints) -> list[Symbols]:
     words, edge = corpus.words, marked(corpus.offsets, len(corpus.tokens) + 1)
 
+    names = [*words.names, ""]
+
     def word(rows: Ints, outside: Ints | None = None) -> Symbols:
         ids = words.ids.take(rows, mode="clip")
         if outside is not None:
             ids = np.where(edge[outside], len(words.names), ids)
-        return compacted(Symbols(ids, [*words.names, ""]))
+        return compacted(Symbols(ids, names))
 
     columns = {
         "first": word(start),

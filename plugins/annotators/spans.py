@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -61,8 +62,9 @@ def counted(symbols: Symbols) -> Counter[str]:
 
 def compacted(symbols: Symbols) -> Symbols:
     """Without the names that no row has."""
-    used, ids = np.unique(symbols.ids, return_inverse=True)
-    return Symbols(ids.astype(np.int32), Symbols(used, symbols.names).tolist())
+    used = symbols.counts() > 0
+    renumbered = np.cumsum(used, dtype=np.int32) - 1
+    return Symbols(renumbered[symbols.ids], list(compress(symbols.names, used.tolist())))
 
 
 def sentence_of(corpus: Corpus, tokens: Ints) -> Ints:

@@ -11,7 +11,7 @@ from relsift.core.tables import Sentences, Tokens
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.punkt import learn_abbreviations, learn_starters, sentence_starts
 from relsift.plugins.annotators.settings import TokenizerSettings
-from relsift.plugins.annotators.spans import marked
+from relsift.plugins.annotators.spans import compacted, marked
 from relsift.plugins.annotators.words import Spans, chunks_of, text_offsets, tokens_of
 
 SAMPLE = 1 << 20  # tokens, about, to learn from
@@ -26,7 +26,7 @@ class Tokenizer(Annotator):
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         if "tokens" in corpus.has:
-            chunks = corpus.tokens.form[:SAMPLE]
+            chunks = compacted(corpus.tokens.form[:SAMPLE])
             opens = marked(corpus.offsets, len(chunks))
         else:
             texts = _texts(corpus)

@@ -132,3 +132,13 @@ def test_spacy_entities_and_tags(tokenised):
 def test_a_missing_spacy_pipeline_has_a_remedy(tokenised):
     with pytest.raises(UserError, match=r"spaCy.* is not installed"):
         SpacyTagger(SpacySettings("xx_none")).annotate(tokenised("Hello."))
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_sentence_has_the_same_mentions_in_any_company(sheet, tokenised, language):
+    generator = random.Random(0)
+    words = ["Ada", "Li", "The", "der", "van", "de", "of", "Bank", "May", "5", "1990", ":", "so"]
+    lines = [" ".join(generator.choices(words, k=generator.randint(1, 5))) for _ in range(60)]
+    finder = EntityFinder(EntitySettings(names=sheet("Ada Li\nLi"), language=language))
+    alone = [name for line in lines for name in found(finder, tokenised(line))]
+    assert found(finder, tokenised("\n\n".join(lines))) == alone
