@@ -36,5 +36,5 @@ def relsift_parsers() -> Iterator[Plugin]:
         "subtree_dop",
         f"{__name__}.dop.parser:SubtreeDop",
         DopSettings,
-        "Fragments learned from those trees, which rerank ncmi_mst's best parses",
+        "Tree fragments, learned by EM, which rerank the best parses of ncmi_mst",
     )

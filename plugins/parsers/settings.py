@@ -28,7 +28,7 @@ class InductionSettings:
             so short, the bound is raised.
         max_sentences: Train on a seeded sample of at most this many sentences.
         smoothing: Added to each count.
-        kbest: Trees to give for each sentence. Patterns are proposed from all of them.
+        kbest: Trees to give for each sentence. `pattern=general` proposes from all of them.
     """
 
     priors: Priors = "closed_class"

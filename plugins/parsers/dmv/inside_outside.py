@@ -15,18 +15,18 @@ probabilities, not on their logarithms: `LONGEST_TRAINED` keeps them in range.
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jax import Array, lax
+from jax import Array
 from jax.experimental.xla_metadata import set_xla_metadata
+
+from relsift.plugins.parsers.dmv.loops import each_pair, get, loop, put, take, tally
 
 LANES = 64
 REACH = 2  # An arc's weight may depend on whether its words are adjacent.
 NEGLIGIBLE = 1e-290
-
-State = TypeVar("State")
 
 
 class Weights(NamedTuple):
@@ -91,42 +91,42 @@ def _add_counts(
 ) -> tuple[Sums, Charts]:
     def add_batch(batch: Array, state: tuple[Sums, Charts]) -> tuple[Sums, Charts]:
         sums, charts = state
-        length, copies = _get(batches.length, batch), _get(batches.copies, batch)
-        n = _get(length, 0)
-        words = _look_up(weights, _get(batches.tags, batch), n)
+        length, copies = get(batches.length, batch), get(batches.copies, batch)
+        n = get(length, 0)
+        words = _look_up(weights, get(batches.tags, batch), n)
         charts = _inside(weights, words, n, charts)
         to_end = _halves_to_end(charts.half, length, n)
 
         def rooted(h: Array) -> Array:
-            return _get(words.root, h) * _get(charts.half, h, 0) * _get(to_end, h)
+            return get(words.root, h) * get(charts.half, h, 0) * get(to_end, h)
 
-        total = _loop(0, n, lambda h, total: total + rooted(h), jnp.zeros(LANES))
+        total = loop(0, n, lambda h, total: total + rooted(h), jnp.zeros(LANES))
         share = jnp.where(total > NEGLIGIBLE, copies / total, 0)
         likelihood = sums.likelihood + copies * jnp.log(jnp.maximum(total, NEGLIGIBLE))
-        root = _loop(
-            0, n, lambda h, root: _tally(root, _get(words.tag, h), share * rooted(h)), sums.root
+        root = loop(
+            0, n, lambda h, root: tally(root, get(words.tag, h), share * rooted(h)), sums.root
         )
 
         def from_root(h: Array, e: Array, side: Array) -> Array:
-            other = jnp.where(side, _get(charts.half, h, 0), _get(to_end, h))
-            return jnp.where(e == side * (length - 1), share * _get(words.root, h) * other, 0)
+            other = jnp.where(side, get(charts.half, h, 0), get(to_end, h))
+            return jnp.where(e == side * (length - 1), share * get(words.root, h) * other, 0)
 
         sums = sums._replace(root=root, likelihood=likelihood)
         return _outside(words, n, from_root, sums, charts)
 
-    return _loop(0, batches.used, add_batch, (sums, charts))
+    return loop(0, batches.used, add_batch, (sums, charts))
 
 
 def _look_up(weights: Weights, tags: Array, n: Array) -> Words:
     def word(h: Array, words: Words) -> Words:
-        tag, first = _get(tags, h), words.first
+        tag, first = get(tags, h), words.first
         for side in (0, 1):
-            first = _set(first, _take(weights.first, side * len(weights.root) + tag), side, h)
-        passed = _set(words.passed, _get(words.passed, h) * _take(weights.skip, tag), h + 1)
-        return Words(tags, _set(words.root, _take(weights.root, tag), h), first, passed)
+            first = put(first, take(weights.first, side * len(weights.root) + tag), side, h)
+        passed = put(words.passed, get(words.passed, h) * take(weights.skip, tag), h + 1)
+        return Words(tags, put(words.root, take(weights.root, tag), h), first, passed)
 
     shape = len(tags) + 1, LANES
-    return _loop(0, n, word, Words(tags, jnp.ones(shape), jnp.ones((2, *shape)), jnp.ones(shape)))
+    return loop(0, n, word, Words(tags, jnp.ones(shape), jnp.ones((2, *shape)), jnp.ones(shape)))
 
 
 def _inside(weights: Weights, words: Words, n: Array, charts: Charts) -> Charts:
@@ -136,21 +136,21 @@ def _inside(weights: Weights, words: Words, n: Array, charts: Charts) -> Charts:
         def split(offset: Array, sums: tuple[Array, Array]) -> tuple[Array, Array]:
             k = h + s * offset
             return (
-                sums[0] + _get(charts.half, h, k) * _get(charts.half, d, k + s),
-                sums[1] + _get(charts.arc, h, k) * _get(charts.half, k, d),
+                sums[0] + get(charts.half, h, k) * get(charts.half, d, k + s),
+                sums[1] + get(charts.arc, h, k) * get(charts.half, k, d),
             )
 
-        alone = _get(words.first, side, h) * _get(charts.half, d, h + s)
-        between, longer = _loop(1, width, split, (alone, jnp.zeros(LANES)))
-        pair = _get(words.tag, h) * len(weights.root) + _get(words.tag, d)
+        alone = get(words.first, side, h) * get(charts.half, d, h + s)
+        between, longer = loop(1, width, split, (alone, jnp.zeros(LANES)))
+        pair = get(words.tag, h) * len(weights.root) + get(words.tag, d)
         column = REACH - side + s * jnp.minimum(width, REACH)
-        skipped = _get(words.passed, jnp.maximum(h, d)) / _get(words.passed, jnp.minimum(h, d) + 1)
-        weight = _set(charts.weight, _take(weights.arc, pair * 2 * REACH + column) * skipped, h, d)
-        arc = _set(charts.arc, _get(weight, h, d) * between, h, d)
-        half = _set(charts.half, _get(arc, h, d) + longer, h, d)
+        skipped = get(words.passed, jnp.maximum(h, d)) / get(words.passed, jnp.minimum(h, d) + 1)
+        weight = put(charts.weight, take(weights.arc, pair * 2 * REACH + column) * skipped, h, d)
+        arc = put(charts.arc, get(weight, h, d) * between, h, d)
+        half = put(charts.half, get(arc, h, d) + longer, h, d)
         return charts._replace(weight=weight, arc=arc, half=half)
 
-    return _each_pair(n, span, charts, narrow_first=True)
+    return each_pair(n, span, charts, narrow_first=True)
 
 
 def _halves_to_end(half: Array, length: Array, n: Array) -> Array:
@@ -158,12 +158,12 @@ def _halves_to_end(half: Array, length: Array, n: Array) -> Array:
 
     def word(h: Array, found: Array) -> Array:
         def end(e: Array, value: Array) -> Array:
-            return jnp.where(e == length - 1, _get(half, h, e), value)
+            return jnp.where(e == length - 1, get(half, h, e), value)
 
-        shortest = _get(length, LANES - 1)
-        return _set(found, _loop(jnp.maximum(h, shortest - 1), n, end, jnp.zeros(LANES)), h)
+        shortest = get(length, LANES - 1)
+        return put(found, loop(jnp.maximum(h, shortest - 1), n, end, jnp.zeros(LANES)), h)
 
-    return _loop(0, n, word, jnp.zeros(half.shape[1:]))
+    return loop(0, n, word, jnp.zeros(half.shape[1:]))
 
 
 def _outside(
@@ -180,93 +180,43 @@ def _outside(
         def beyond(offset: Array, sums: tuple[Array, Array]) -> tuple[Array, Array]:
             m = e + s * offset  # a dependent of h, a head of h, or the end of a longer half
             return (
-                sums[0] + _get(outside_either, h, m) * _get(half, m, e + s),
-                sums[1] + _get(outside_half, h, m) * _get(half, e, m),
+                sums[0] + get(outside_either, h, m) * get(half, m, e + s),
+                sums[1] + get(outside_half, h, m) * get(half, e, m),
             )
 
         def before(offset: Array, of_half: Array) -> Array:
             g = h - s * offset  # a head of h
-            return of_half + _get(outside_half, g, e) * _get(arc, g, h)
+            return of_half + get(outside_half, g, e) * get(arc, g, h)
 
         # The word next to the half is apart: as a head, it would be taking its first dependent.
         m = jnp.where(e == ahead, e, e + s)
-        as_first = _get(outside_between, m, h) * _get(words.first, 1 - side, m)
-        of_half = jnp.where(e == ahead, 0, _get(outside_between, h, m) + as_first)
+        as_first = get(outside_between, m, h) * get(words.first, 1 - side, m)
+        of_half = jnp.where(e == ahead, 0, get(outside_between, h, m) + as_first)
         of_half += from_root(h, e, side)
-        of_arc = jnp.where(e == ahead, 0, _get(outside_half, h, m) * _get(half, e, m))
-        of_half, of_arc = _loop(2, abs(ahead - e) + 1, beyond, (of_half, of_arc))
-        of_half = _loop(1, abs(h - behind) + 1, before, of_half)
+        of_arc = jnp.where(e == ahead, 0, get(outside_half, h, m) * get(half, e, m))
+        of_half, of_arc = loop(2, abs(ahead - e) + 1, beyond, (of_half, of_arc))
+        of_half = loop(1, abs(h - behind) + 1, before, of_half)
         of_arc += of_half
-        of_between = of_arc * _get(weight, h, e)
-        alone = of_between * _get(words.first, side, h) * _get(half, e, h + s)
-        pair = _get(words.tag, h) * size + _get(words.tag, e)
-        outside_between = _set(outside_between, of_between, h, e)
-        either = of_between + _get(outside_between, e, h)  # Right once both have had their turn.
+        of_between = of_arc * get(weight, h, e)
+        alone = of_between * get(words.first, side, h) * get(half, e, h + s)
+        pair = get(words.tag, h) * size + get(words.tag, e)
+        outside_between = put(outside_between, of_between, h, e)
+        either = of_between + get(outside_between, e, h)  # Right once both have had their turn.
         return (
             outside_between,
-            _set(_set(outside_either, either, h, e), either, e, h),
-            _set(outside_half, of_half, h, e),
-            _set(has_first, _get(has_first, side, h) + alone, side, h),
-            _tally(arc_counts, pair * 2 + side, of_arc * _get(arc, h, e)),
+            put(put(outside_either, either, h, e), either, e, h),
+            put(outside_half, of_half, h, e),
+            put(has_first, get(has_first, side, h) + alone, side, h),
+            tally(arc_counts, pair * 2 + side, of_arc * get(arc, h, e)),
         )
 
     state: tuple[Array, ...] = (*charts[3:], jnp.zeros_like(words.first), sums.arc)
-    state = _each_pair(n, span, state, narrow_first=False)
+    state = each_pair(n, span, state, narrow_first=False)
     *outside, has_first, arc_counts = state
 
     def count_first(index: Array, counts: Array) -> Array:
         h, side = index >> 1, index & 1
-        return _tally(counts, side * size + _get(words.tag, h), _get(has_first, side, h))
+        return tally(counts, side * size + get(words.tag, h), get(has_first, side, h))
 
-    sums = sums._replace(arc=arc_counts, first=_loop(0, 2 * n, count_first, sums.first))
+    sums = sums._replace(arc=arc_counts, first=loop(0, 2 * n, count_first, sums.first))
     return sums, Charts(weight, arc, half, *outside)
-
-
-def _each_pair(n: Array, visit: Callable[..., State], state: State, narrow_first: bool) -> State:
-    """`visit(head, other, side, state)` for all ordered pairs of words, after or before the pairs
-    that they span. Those with one right end come together, which keeps its items in the cache."""
-
-    def ending(turn: Array, state: State) -> State:
-        end = turn if narrow_first else n - turn
-
-        def one(index: Array, state: State) -> State:
-            start, side = end - 1 - (index >> 1) if narrow_first else index >> 1, index & 1
-            return visit(jnp.where(side, start, end), jnp.where(side, end, start), side, state)
-
-        return _loop(0, 2 * end, one, state)
-
-    return _loop(1, n, ending, state)
-
-
-def _loop(
-    start: int | Array, stop: int | Array, body: Callable[[Array, State], State], state: State
-) -> State:
-    result: State = lax.fori_loop(jnp.int32(start), jnp.int32(stop), body, state)
-    return result
-
-
-def _tally(counts: Array, cells: Array, values: Array) -> Array:
-    """`counts[cells] += values`, as a loop: XLA does not compile a scatter into its caller."""
-
-    def add(lane: Array, counts: Array) -> Array:
-        cell = _get(cells, lane)
-        return _set(counts, _get(counts, cell) + _get(values, lane), cell)
-
-    return _loop(0, LANES, add, counts)
-
-
-def _take(table: Array, cells: Array) -> Array:
-    return table.take(cells, mode="clip")
-
-
-def _get(array: Array, *index: int | Array) -> Array:
-    """`array[index]`, without the cost of allowing for negative indexes."""
-    rest = array.shape[len(index) :]
-    start, sizes = [*map(jnp.int32, index + (0,) * len(rest))], (1,) * len(index) + rest
-    return lax.dynamic_slice(array, start, sizes, allow_negative_indices=False).reshape(rest)
-
-
-def _set(array: Array, value: Array, *index: int | Array) -> Array:
-    start = [*map(jnp.int32, index + (0,) * value.ndim)]
-    value = value.reshape((1,) * len(index) + value.shape)
-    return lax.dynamic_update_slice(array, value, start, allow_negative_indices=False)

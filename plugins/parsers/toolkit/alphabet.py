@@ -32,7 +32,10 @@ class Alphabet(NamedTuple):
         if not preposition_count:
             return cls(tags, [])
         if not set(tags) & set(PREPOSITION_TAGS):
-            log.warning("no tag is ADP or IN, so no preposition becomes a symbol of its own")
+            log.warning(
+                "no tag is ADP or IN, so no preposition becomes a symbol of its own; "
+                "parser.preposition_count=0 asks for none"
+            )
         words = corpus.words[corpus.tags.encode(PREPOSITION_TAGS) >= 0]
         return cls(tags, _frequent(words, preposition_count, MOST_PREPOSITIONS))
 
