@@ -9,6 +9,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -77,7 +78,7 @@ def edited(words, place, new):
 def neighbours(words, kind, prepositions):
     """The edits of a kind. They both plant errors and repair them."""
     if kind == Kind.ORDER:
-        pairs = enumerate(zip(words, words[1:], strict=False))
+        pairs = enumerate(pairwise(words))
         return [(i, [b, a]) for i, (a, b) in pairs if (a + b).isalpha() and a.lower() != b.lower()]
     places = [i for i, word in enumerate(words) if word.lower() in prepositions]
     return [(i, [other]) for i in places for other in prepositions if other != words[i].lower()]

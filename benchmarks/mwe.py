@@ -9,6 +9,7 @@ import math
 import tempfile
 import zlib
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -92,7 +93,7 @@ def compounds(sentences):
         judged = {row[0]: -sum(map(int, row[1:])) for row in csv.reader(lines)}
     corpus = corpus_of([Sentence(forms) for forms in sentences])
     words = corpus.words.tolist()
-    single, double = Counter(words), Counter(map(" ".join, zip(words, words[1:], strict=False)))
+    single, double = Counter(words), Counter(map(" ".join, pairwise(words)))
     seen = [compound for compound in judged if double[compound] >= 5]
     print(f"{len(seen)} of {len(judged):,} compounds occur five times in {len(words):,} words.\n")
 

@@ -56,11 +56,12 @@ class Corrector:
     def repair(self, corpus: Corpus, least: float) -> tuple[Edits, Floats]:
         """The edits of at least this confidence, in the text's order, and their confidence.
 
-        Each was judged with its neighbours as written, so of two that touch only one is made.
+        Each was judged with its neighbours as written, so of two that touch the likelier is made.
         """
         text, edits = self.propose(corpus)
         confidence = self.confidence(text, edits, self.known)
-        ranked = np.lexsort((-edits.odds, -confidence))[: (confidence >= least).sum()]
+        sure = np.flatnonzero(confidence >= least)
+        ranked = sure[np.argsort(-edits.odds[sure], kind="stable")]
         taken, chosen = np.zeros(text.place[-1] + 2, bool), []
         for edit in ranked.tolist():
             first, last = text.place[edits.start[edit]], text.place[edits.end[edit] - 1]

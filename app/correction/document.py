@@ -106,7 +106,7 @@ class Document:
         return start, end, breaks + kept
 
     def _uncapitalised(self, word: str) -> str:
-        """A sentence's first word as it is written elsewhere: in lower case, unless it is a name."""
+        """A sentence's first word in lower case, if the document has it so; names stay."""
         return word.lower() if word.lower() in self._spellings else word
 
     @cached_property

@@ -40,7 +40,7 @@ class Order:
 
     def propose(self, text: Text) -> Edits:
         """The swaps that are better than the swaps next to them."""
-        movable, words = text.movable, text.corpus.words.ids
+        movable, words = text.movable & text.is_word, text.corpus.words.ids
         possible = (np.diff(text.sentence) == 0) & movable[:-1] & movable[1:]
         first = np.flatnonzero(possible & (words[:-1] != words[1:]))
         likelihood = np.concatenate(

@@ -1,20 +1,28 @@
-"""Which preposition, if any, belongs between two stretches of words."""
+"""Which preposition, if any, belongs between two stretches of words.
+
+A classifier sees the whole sentence around the slot. A trigram model, which is better at fixed
+phrases, has a say in which of its first choices should replace the written word.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
-from relsift.core import Corpus, Symbols
-from relsift.core.columns import Bools, Ints
+from relsift.core import Corpus, Symbols, UserError
+from relsift.core.columns import Bools, Floats, Ints
 from relsift.core.stages import Stage
 from relsift.core.tables import Tokens
 from relsift.correction.edits import Edits, Kind
 from relsift.correction.softmax import Softmax, batches, hashed
-from relsift.correction.text import Text
+from relsift.correction.text import Text, spelling_hashes
+from relsift.correction.trigrams import Trigrams
 
 MOST = 31
 LEAST_COUNT = 10
 EPOCHS = 2
+RIVALS = 4
+TRIGRAM_WEIGHT = 0.4
+COMMON = 0.03  # of all prepositions: one with a smaller share is rare
 EMPTY_SHARE = 0.15  # of the gaps without a preposition, which are many and alike, is learned from
 
 # A view (see `Text.views`) of a token. Around the slot stand J K L _ R S T. V, N and P are the
@@ -36,7 +44,11 @@ def find_prepositions(tagged: Corpus) -> list[str]:
     uses = words[adposition].counts() if adposition.any() else counts
     fit = (uses >= LEAST_COUNT) & (uses > counts / 5)
     ranked = (words.names[word] for word in np.argsort(-uses, kind="stable") if fit[word])
-    return [word for word in ranked if word[0].isalpha()][:MOST]
+    found = [word for word in ranked if word[0].isalpha()][:MOST]
+    if not found:
+        problem = f"too little text to learn from: no preposition occurs {LEAST_COUNT} times"
+        raise UserError(problem, "Give --train more text, and name its language, as language=fr.")
+    return found
 
 
 class Prepositions:
@@ -47,11 +59,14 @@ class Prepositions:
         self.signs = np.ones(len(self.templates), np.float32)
         self.model = Softmax(len(self.choices), bits=20)
         self.counts = np.ones(len(self.choices))
+        self.trigrams: Ints = np.empty((3, 0), np.int64)
 
     def learn(self, text: Text, random: np.random.Generator) -> None:
         written = text.corpus.words.encode(self.choices, 0)
         self.counts += np.bincount(written, minlength=len(self.choices))
         landmarks = self._landmarks(text, written > 0)
+        last = np.union1d(text.place, text.place + 1)  # A sentence's end is predicted too.
+        self.trigrams = np.hstack([self.trigrams, text.views["w"][np.add.outer([-2, -1, 0], last)]])
         filled = np.flatnonzero(written)
         for _ in range(EPOCHS):
             # A slot is a preposition's place, or the gap before any token.
@@ -76,16 +91,32 @@ class Prepositions:
         slot, written = np.arange(len(token)), written[token]
         odds = likelihood - likelihood[slot, written][:, None]
         odds[slot, written] = -np.inf
-        best = odds[:, 1:].argmax(axis=1) + 1
-        # A rare preposition is unlikely anywhere, yet whoever errs falls back on a common one.
-        share = np.log(self.counts / self.counts[1:].sum())[written]
-        replaced, removed, word = odds[slot, best], odds[:, 0], Symbols(best, self.choices)
+        rivals = np.argsort(-odds[:, 1:])[:, :RIVALS].T + 1  # [rivals, slots]
+        fluency = self._fluency(text, token, np.vstack([written, rivals]))
+        mixed = (1 - TRIGRAM_WEIGHT) * odds[slot, rivals]
+        mixed += TRIGRAM_WEIGHT * (fluency[1:] - fluency[0])
+
+        # A rare preposition is unlikely anywhere, yet mistakes are mostly among the common ones.
+        rarity = -np.log(np.minimum(self.counts / self.counts[1:].sum() / COMMON, 1))
+        best = (mixed - rarity[rivals]).argmax(axis=0)
+        word, replaced, removed = rivals[best, slot], mixed[best, slot], odds[:, 0]
+        score, spelled = replaced - rarity[word] - 2 * rarity[written], Symbols(word, self.choices)
         return Edits.concat(
             [
-                Edits.of(Kind.PREPOSITION, token, 1, replaced + share, replaced, word),
-                Edits.of(Kind.EXTRA_PREPOSITION, token, 1, removed + share, removed),
+                Edits.of(Kind.PREPOSITION, token, 1, score, replaced, spelled),
+                Edits.of(Kind.EXTRA_PREPOSITION, token, 1, removed - 2 * rarity[written], removed),
             ]
         )
+
+    def _fluency(self, text: Text, token: Ints, choices: Ints) -> Floats:
+        """[choices, slots]: the log probability of the three trigrams that hold each choice."""
+        model, fluency = Trigrams(self.trigrams), np.zeros(choices.shape)
+        window = text.views["w"][np.add.outer(np.arange(-2, 3), text.place[token])]
+        for row, choice in enumerate(choices):
+            window[2] = spelling_hashes(Symbols(choice, self.choices))
+            for start in range(3):
+                fluency[row] += model.log_probability(window[start : start + 3])
+        return fluency
 
     def _features(self, text: Text, landmarks: dict[str, Ints], left: Ints, right: Ints) -> Ints:
         at = {"J": left - 2, "K": left - 1, "L": left, "R": right, "S": right + 1, "T": right + 2}

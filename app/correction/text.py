@@ -69,7 +69,7 @@ class Text:
         forms = self.corpus.tokens.form
         classes = look_up(self.vocabulary.classes, forms)
         views = {"w": self.corpus.words, "c": classes, "t": self.tags, "e": forms.map(_ending)}
-        return {name: self.padded(_hashes(view)) for name, view in views.items()}
+        return {name: self.padded(spelling_hashes(view)) for name, view in views.items()}
 
     @cached_property
     def is_word(self) -> Bools:
@@ -77,7 +77,7 @@ class Text:
 
     @cached_property
     def movable(self) -> Bools:
-        """[tokens]: whether it can be changed alone, as *ca* in *can't* and its full stop cannot."""
+        """[tokens]: whether it can be changed alone, unlike *ca* in *can't*, or a full stop."""
         tokens = self.corpus.tokens
         if tokens.start_char is None or tokens.end_char is None:
             return np.ones(len(tokens), bool)
@@ -93,7 +93,7 @@ class Text:
         return np.array([bool(match(form)) for form in forms.names], bool)[forms.ids]
 
 
-def _hashes(symbols: Symbols) -> Ints:
+def spelling_hashes(symbols: Symbols) -> Ints:
     return np.array([zlib.crc32(name.encode()) + 1 for name in symbols.names])[symbols.ids]
 
 

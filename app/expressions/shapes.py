@@ -12,8 +12,16 @@ from relsift.core.tagsets import universal_tags
 # other. Where the tags have no names, W is a content word and F a function word.
 LETTERS = "NOAMVPRDSXWF"
 _LETTER_OF = {
-    "NOUN": "N", "PROPN": "N", "ADJ": "A", "NUM": "M", "VERB": "V",
-    "PRON": "O", "ADP": "P", "ADV": "R", "DET": "D", "SCONJ": "S",
+    "NOUN": "N",
+    "PROPN": "N",
+    "ADJ": "A",
+    "NUM": "M",
+    "VERB": "V",
+    "PRON": "O",
+    "ADP": "P",
+    "ADV": "R",
+    "DET": "D",
+    "SCONJ": "S",
 }
 FUNCTION_WORDS = 100
 

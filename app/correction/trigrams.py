@@ -1,0 +1,49 @@
+"""An interpolated Kneser-Ney trigram model (Chen and Goodman 1998), on hashes of words.
+
+    p(w | h) = (max(count(h w) - D, 0) + D * kinds(h) * p(w | h without its first word)) / total(h)
+
+Below the trigrams, an n-gram's count is the number of distinct words that precede it.
+"""
+
+import numpy as np
+
+from relsift.core.columns import Floats, Ints
+from relsift.correction.softmax import hashed
+
+DISCOUNT = 0.75
+
+
+class Trigrams:
+    def __init__(self, trigrams: Ints) -> None:
+        """`trigrams` is [3, occurrences]."""
+        self.orders: list[tuple[_Tally, _Tally, _Tally]] = []
+        grams = trigrams
+        while len(grams):
+            keys = _keys(grams)
+            distinct = grams[:, np.unique(keys, return_index=True)[1]]
+            tallies = _Tally(keys), _Tally(_keys(grams[:-1])), _Tally(_keys(distinct[:-1]))
+            self.orders.insert(0, tallies)
+            grams = distinct[1:]
+
+    def log_probability(self, trigrams: Ints) -> Floats:
+        """Of the last word of each, after the two before it."""
+        probability = np.full(trigrams.shape[1], 1 / len(self.orders[0][0].keys))
+        for length, (counts, totals, kinds) in enumerate(self.orders, 1):
+            history = _keys(trigrams[-length:-1])
+            kept = np.maximum(counts.of(_keys(trigrams[-length:])) - DISCOUNT, 0)
+            mixed, total = kept + DISCOUNT * kinds.of(history) * probability, totals.of(history)
+            np.divide(mixed, total, out=probability, where=total > 0)
+        return np.log(probability)
+
+
+class _Tally:
+    def __init__(self, keys: Ints) -> None:
+        self.keys, self.counts = np.unique(keys, return_counts=True)
+
+    def of(self, keys: Ints) -> Ints:
+        row = np.searchsorted(self.keys, keys) % len(self.keys)
+        return self.counts[row] * (self.keys[row] == keys)
+
+
+def _keys(grams: Ints) -> Ints:
+    return np.broadcast_to(hashed(1, grams), grams.shape[1])
