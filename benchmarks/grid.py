@@ -18,7 +18,11 @@ def claims():
         data = DATA / "relations" / corpus
         grid = relsift.run(data, PARSERS, "pattern=graph,surface", multirun=True)
         plain = relsift.run(
-            data, "parser=malt", "parser.adpositions=ud", "pattern=graph,surface", multirun=True
+            data,
+            "parser=malt",
+            "parser.adpositions=treebank",
+            "pattern=graph,surface",
+            multirun=True,
         )
         results = [*grid.results, *plain.results]
         names = [f"{row['parser']} {row['pattern']}" for row in grid.table]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 import msgspec
@@ -229,6 +230,11 @@ class Corpus:
             candidates=renumber(self.candidates),
             relations=renumber(self.relations),
         )
+
+    def parts(self, candidates: int) -> Iterator[Corpus]:
+        """Runs of sentences with about this many candidates, to bound what matching holds."""
+        cuts = self.mentions.sentence[self.candidates.head[candidates::candidates]].tolist()
+        return (self.take(slice(*run)) for run in pairwise([0, *cuts, len(self)]))
 
     @staticmethod
     def concat(parts: Sequence[Corpus]) -> Corpus:

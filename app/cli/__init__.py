@@ -4,6 +4,7 @@ import argparse
 import gc
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -58,6 +59,7 @@ def _guarded(command: Callable[[], int | None]) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So drafts are removed.
     try:
         status = command() or 0
         sys.stdout.flush()
@@ -79,5 +81,6 @@ def _guarded(command: Callable[[], int | None]) -> int:
         log.error("error: %s", "out of memory" if isinstance(error, MemoryError) else error)
         return 2
     finally:
+        signal.signal(signal.SIGTERM, before)
         log.removeHandler(handler)
         log.propagate = True

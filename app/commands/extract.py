@@ -17,6 +17,8 @@ from relsift.core.threads import in_order
 from relsift.frames import SHOWN, Frame, html_table
 from relsift.models import open_model
 
+MATCHED_AT_ONCE = 100_000  # candidates
+
 
 class Extractions(list[Extraction]):
     """`total` counts them, even where they went to a file and are not held here."""
@@ -102,10 +104,11 @@ def _batches(
 def _extract(
     model: Model, encode: bool, keep: bool, batch: Batch
 ) -> tuple[bytes, list[Extraction], Counter[str]]:
-    findings = model.extract(batch())
-    extractions = extractions_of(findings)
+    corpus, extractions = model.prepare(batch()), []
+    for part in corpus.parts(MATCHED_AT_ONCE):
+        extractions += extractions_of(model.predict(part, model.trees(part)))
     lines = to_json_lines(extractions) if encode else b""
-    return lines, extractions if keep else [], findings.corpus.skipped
+    return lines, extractions if keep else [], corpus.skipped
 
 
 def _flat(extraction: Extraction) -> dict[str, Any]:

@@ -122,3 +122,10 @@ def test_among_is_isin():
     keys, others = np.random.default_rng(0).integers(-50, 50, (2, 40))
     assert among(keys, others).tolist() == np.isin(keys, others).tolist()
     assert not among(keys, others[:0]).any()
+
+
+def test_parts_make_up_the_corpus():
+    corpus = corpus_of(random_sentences(0))
+    parts = list(corpus.parts(candidates=5))
+    assert len(parts) > 3
+    assert [s for part in parts for s in sentences_of(part)] == list(sentences_of(corpus))
