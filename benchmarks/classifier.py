@@ -1,20 +1,33 @@
 """The baseline: L2 logistic regression in scikit-learn on the usual features of a pair.
 
 They are the 1-3-grams and skip-grams between the arguments, the nearby words, the distance, the
-types and, unless turned off, the arguments' own words. Its threshold is chosen on dev.
+types and the arguments' own words. Its threshold is chosen on dev. As a script, this times it
+against the default run, from corpora in memory; benchmarks/accuracy.py compares their F1.
+
+    python benchmarks/classifier.py [CORPUS ...]
 """
 
+import sys
+from functools import cache
+
 import numpy as np
+from harness import DATA, ENGLISH, compare, seconds
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from relsift import execution
+from relsift.config import compose
 from relsift.core import sentences_of
 from relsift.core.curves import best_threshold
 from relsift.core.firing import are_correct, predictions_of
+from relsift.core.pipeline import Run
+
+CORPORA = (*ENGLISH, "indore_hi", "dbpedia_pt")
+LANGUAGES = {"indore_hi": "hi", "dbpedia_pt": "pt"}
 
 
-def features(words, head, tail, argument_words):
+def features(words, head, tail):
     order = ">" if head.start < tail.start else "<"
     left, right = sorted((head, tail), key=lambda mention: mention.start)
     between = ["^", *words[left.end : right.start], "$"]
@@ -28,16 +41,14 @@ def features(words, head, tail, argument_words):
     found += (f"left{n} {word}" for n, word in enumerate(words[: left.start][:-3:-1]))
     found += (f"right{n} {word}" for n, word in enumerate(words[right.end :][:2]))
     found = [order + feature for feature in found]
-    if argument_words:
-        for name, mention in (("head", head), ("tail", tail)):
-            found += (f"{name} {word}" for word in words[mention.start : mention.end])
-            found.append(f"{name} is {' '.join(words[mention.start : mention.end])}")
+    for name, mention in (("head", head), ("tail", tail)):
+        found += (f"{name} {word}" for word in words[mention.start : mention.end])
+        found.append(f"{name} is {' '.join(words[mention.start : mention.end])}")
     return found
 
 
 class Classifier:
-    def __init__(self, argument_words=True):
-        self.argument_words = argument_words
+    def __init__(self):
         self.vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=float)
 
     def fit(self, train, dev):
@@ -66,4 +77,28 @@ class Classifier:
         for sentence in sentences_of(corpus):
             words, mentions = [form.lower() for form in sentence.forms], sentence.mentions
             for head, tail in sentence.candidates:
-                yield features(words, mentions[head], mentions[tail], self.argument_words)
+                yield features(words, mentions[head], mentions[tail])
+
+
+@cache
+def read(name):
+    return execution.read_data(compose(data=DATA / "relations" / name), execution.Stopwatch(None))
+
+
+def pipeline(name, *overrides):
+    """A lazy run on one of the corpora, with no cache."""
+    return Run(compose([f"language={LANGUAGES.get(name, 'en')}", *overrides]).choices, read(name))
+
+
+def race(name):
+    train, dev, test = (read(name)[split] for split in ("train", "dev", "test"))
+    classifier, run = Classifier(), pipeline(name)
+    theirs, ours = seconds(lambda: classifier.fit(train, dev), 1), seconds(lambda: run.model, 1)
+    yield f"learn, {name}", "scikit-learn", theirs, ours
+    theirs, ours = seconds(lambda: classifier.predict(test)), seconds(lambda: run.extract(test))
+    yield f"extract, {name}", "scikit-learn", theirs, ours
+
+
+if __name__ == "__main__":
+    pipeline("conll04").findings("test")  # Load the compiled kernels.
+    compare(row for name in sys.argv[1:] or CORPORA for row in race(name))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
+from operator import itemgetter
 
 import numpy as np
 
@@ -138,7 +139,7 @@ class Filler:
         elif kind == "word":
             text = self.corpus.words.map(literal)
         else:
-            text = self.corpus.words.map(lambda word: _affix(word, kind[:-1], int(kind[-1])))
+            text = _affixes(self.corpus.words, kind[:-1], int(kind[-1]))
         size = np.array([name != "" for name in text.names], np.int8)[text.ids]
         return View(text, np.broadcast_to(size, (2, len(size))))
 
@@ -154,10 +155,14 @@ class Filler:
 
 
 def _shape(form: str) -> str:
-    return next((f"{{{name}}}" for name, fits in SHAPES.items() if fits(form)), "")
+    for name, fits in SHAPES.items():
+        if fits(form):
+            return f"{{{name}}}"
+    return ""
 
 
-def _affix(word: str, side: str, size: int) -> str:
-    if len(word) < size:
-        return ""
-    return literal(word[:size]) + "~" if side == "prefix" else "~" + literal(word[-size:])
+def _affixes(words: Symbols, side: str, letters: int) -> Symbols:
+    part, layout = (slice(letters), "{}~") if side == "prefix" else (slice(-letters, None), "~{}")
+    parts = words.map(itemgetter(part))
+    names = [layout.format(literal(name)) if len(name) == letters else "" for name in parts.names]
+    return Symbols(parts.ids, names)

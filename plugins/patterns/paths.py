@@ -5,15 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from relsift.core import Corpus
-from relsift.core.columns import Ints, ranges
+from relsift.core.columns import Bools, Ints, offsets_of, ranges
 from relsift.core.corpus import MAX_TOKENS
 from relsift.plugins.compiled import inlined, kernel
 from relsift.plugins.patterns.syntax import inert, literal
 
-LINKS = ("", "* ", "<- ", "-> ")
 ADJACENT, APART, UP, DOWN = range(4)
 ARGUMENTS = ("$1", "$2")
 
@@ -25,9 +23,9 @@ class Chains:
     row: Ints  # [chains]: which of the given candidates it joins
     offsets: Ints  # [chains + 1]
     word: Ints  # [items]: 0 for $1, 1 for $2, else 2 + its id in `corpus.words`
-    link: Ints  # [items]: an index of LINKS
+    link: Ints  # [items]: ADJACENT or APART in a sentence, UP or DOWN in a tree
 
-    def keys(self) -> NDArray[np.uint64]:
+    def keys(self) -> Ints:
         """[chains]: a 64-bit hash of each, by the finaliser of SplitMix64."""
         lengths = np.diff(self.offsets)
         place = ranges(np.zeros_like(lengths), lengths)
@@ -35,9 +33,18 @@ class Chains:
         mixed += np.uint64(0x9E3779B97F4A7C15)
         for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
             mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-        return np.add.reduceat(mixed, self.offsets[:-1])
+        return np.add.reduceat(mixed, self.offsets[:-1]).view(np.int64)
 
-    def write(self, chain: int, words: list[str], links: tuple[str, ...] = LINKS) -> str:
+    def only(self, kept: Bools) -> Chains:
+        """Surface chains with just these items, `APART` where others were."""
+        lengths = np.diff(offsets_of(kept.view(np.int8))[self.offsets])
+        offsets = offsets_of(lengths[lengths > 0])
+        link = np.where(np.roll(kept, 1), self.link, APART)[kept]
+        link[offsets[:-1]] = ADJACENT
+        return Chains(self.row[lengths > 0], offsets, self.word[kept], link)
+
+    def write(self, chain: int, words: list[str], gap: str = "*") -> str:
+        links = "", f"{gap} ", "<- ", "-> "
         items = slice(self.offsets[chain], self.offsets[chain + 1])
         pieces = (
             links[link] + (ARGUMENTS[word] if word < 2 else literal(words[word - 2]))

@@ -81,7 +81,7 @@ class GraphMatcher:
         word[self.offsets[:-1]], word[self.offsets[1:] - 1] = 0, 1
         wanted = Chains(np.arange(count), self.offsets, word, self.links).keys()
         # A last key that nothing has gives every search a place to end.
-        keys, key = np.unique(np.append(wanted, ~np.uint64(0)), return_inverse=True)
+        keys, key = np.unique(np.append(wanted, np.iinfo(np.int64).max), return_inverse=True)
         owners = csr_array((np.ones(count, bool), (key[:-1], np.arange(count))), (len(keys), count))
 
         def match(start: int, stop: int) -> csr_array:

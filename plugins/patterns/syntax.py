@@ -6,10 +6,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeAlias, TypeVar
+from unicodedata import category
 
 from msgspec import Struct
 
@@ -26,7 +26,7 @@ SHAPES: dict[str, Callable[[str], object]] = {
     "uppercase": lambda form: len(form) > 1 and form.isupper(),
     "capitalised": lambda form: form[:1].isupper(),
     "lowercase": str.islower,
-    "punctuation": lambda form: {unicodedata.category(char)[0] for char in form} == {"P"},
+    "punctuation": lambda form: not form.isalnum() and {category(c)[0] for c in form} == {"P"},
 }
 
 
@@ -86,6 +86,8 @@ UP, DOWN = Sign("<-"), Sign("->")
 _FIXED: dict[str, Element] = {"*": STAR, "**": ANY, "<*>": Entity(None)}
 _FIXED |= {sign.text: sign for sign in (START, END, EITHER_ORDER, UP, DOWN)}
 _ARGUMENT = r"\$([12])(?::((?:\\.|[^\s\\\[])+))?(?:\[((?:\\.|[^\\\]])*)\])?"
+_ONE_ARGUMENT = re.compile(_ARGUMENT, re.DOTALL)
+_AFFIXED = re.compile(r"(~?)((?:\\.|[^\\])+?)(~?)", re.DOTALL)
 _PIECE = re.compile(rf"({_ARGUMENT}(?!\S)|(?:\\.|\S)+)", re.DOTALL)
 _RESERVED = re.compile(r"\*.*|\$(\d|(?i:arg)).*|<.+>|\{.+\}|<-|->|&&", re.DOTALL)
 _LETTERS = {"s": " ", "t": "\t", "n": "\n", "r": "\r", "e": ""}
@@ -162,7 +164,7 @@ def parse_each(patterns: Sequence[str], read: Callable[[str], Parsed]) -> list[P
 def _element(piece: str) -> Element:
     if piece in _FIXED:
         return _FIXED[piece]
-    if piece[0] == "$" and (found := re.fullmatch(_ARGUMENT, piece, re.DOTALL)):
+    if piece[0] == "$" and (found := _ONE_ARGUMENT.fullmatch(piece)):
         number, kind, inside = found.groups()
         words = tuple(map(_element, split(inside or "")))
         if inside is not None and not words:
@@ -195,7 +197,7 @@ def _token(piece: str) -> Word | Shape:
         raise Malformed(f"'{piece}' means nothing here", f"{known}. For the token, write \\{piece}")
     if not piece.strip("~"):
         return Word(piece)
-    found = re.fullmatch(r"(~?)((?:\\.|[^\\])+?)(~?)", piece, re.DOTALL)
+    found = _AFFIXED.fullmatch(piece)
     if not found:
         raise Malformed(f"'{piece}' ends in a backslash", r"Write \\ for a backslash.")
     return Word(_unescape(found[2]), bool(found[1]), bool(found[3]))

@@ -90,19 +90,20 @@ class Alphabet:
 
     def __init__(self, symbols: dict[Element, int]) -> None:
         self.entities: dict[str | None, int] = {}
-        self.shapes: dict[str, list[int]] = defaultdict(list)
-        # By (open start, open end), then by text.
-        self.words: dict[tuple[bool, bool], dict[str, list[int]]] = defaultdict(dict)
+        self.shapes: dict[str, list[int]] = {}
+        self.infixes: dict[str, list[int]] = {}
+        by_bounds: dict[tuple[int | None, int | None], dict[str, list[int]]] = defaultdict(dict)
         for element, symbol in symbols.items():
             for option in element.options if type(element) is Choice else (element,):
-                if type(option) is Word:
-                    texts = self.words[option.open_start, option.open_end]
-                    texts.setdefault(option.text, []).append(symbol)
+                if type(option) is Word and option.open_start and option.open_end:
+                    self.infixes.setdefault(option.text, []).append(symbol)
+                elif type(option) is Word:
+                    by_bounds[_bounds(option)].setdefault(option.text, []).append(symbol)
                 elif type(option) is Shape:
-                    self.shapes[option.name].append(symbol)
+                    self.shapes.setdefault(option.name, []).append(symbol)
                 elif type(option) is Entity:
                     self.entities[option.type] = symbol
-        self.sizes = {ends: sorted(set(map(len, texts))) for ends, texts in self.words.items()}
+        self.parts = [(slice(*bounds), texts) for bounds, texts in by_bounds.items()]
         # Most forms of a batch were in the batches before it.
         self.of_form = lru_cache(maxsize=1 << 18)(self._of_form)
 
@@ -110,21 +111,21 @@ class Alphabet:
         return self.entities.get(fold(name), NOTHING)
 
     def _of_form(self, form: str) -> tuple[int, ...]:
-        word, passed = fold(form), set[int]()
-        for ends, texts in self.words.items():
-            for part in _parts(word, *ends, self.sizes[ends]):
-                if part in texts:
-                    passed.update(texts[part])
+        word, passed = fold(form), list[int]()
+        for part, texts in self.parts:
+            if symbols := texts.get(word[part]):
+                passed += symbols
+        for text, symbols in self.infixes.items():
+            if text in word:
+                passed += symbols
         for name, symbols in self.shapes.items():
             if SHAPES[name](form):
-                passed.update(symbols)
-        return tuple(passed)
+                passed += symbols
+        return tuple(set(passed))
 
 
-def _parts(word: str, open_start: bool, open_end: bool, sizes: list[int]) -> list[str]:
-    """The parts of a word that a `Word` of one of these sizes might spell."""
-    if open_start and open_end:
-        return [word[at : at + size] for size in sizes for at in range(len(word) - size + 1)]
-    if open_start:
-        return [word[len(word) - size :] for size in sizes]
-    return [word[:size] for size in sizes] if open_end else [word]
+def _bounds(word: Word) -> tuple[int | None, int | None]:
+    """The slice of a token that the word's text must equal."""
+    if word.open_start:
+        return (-len(word.text), None) if word.text else (0, 0)
+    return None, len(word.text) if word.open_end else None

@@ -2,8 +2,7 @@
 
 A rule adds its weight to the logit z[r] of its relation. If relations exclude each other,
 p[r] = exp z[r] / (1 + Σ exp z), where the 1 stands for no relation; else p[r] = σ(z[r]).
-Dropout spreads the credit over overlapping patterns, and is the only regulariser but for early
-stopping (Wager, Wang and Liang 2013).
+Dropout spreads the credit over overlapping patterns; it and the few epochs are the regulariser.
 """
 
 from __future__ import annotations
@@ -16,6 +15,7 @@ from scipy.sparse import csr_array
 from relsift.core.columns import Floats, Ints, Table, offsets_of
 from relsift.plugins.compiled import kernel
 
+EPOCHS = 3
 DROPOUT = 0.5
 NEGLIGIBLE = 0.002  # a gradient too small to be worth its update
 
@@ -32,41 +32,42 @@ class Terms(Table):
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """Some training candidates."""
+
     matches: csr_array  # [candidates, patterns]
     targets: Floats  # [candidates, relations]
-    importance: Floats  # [candidates]
+    votes: Floats  # [candidates]: how much each counts
     exclusive: bool
 
 
 def descend(
-    task: Task,
-    terms: Terms,
-    intercepts: Floats,
-    epochs: int,
-    rate: float,
-    random: np.random.Generator,
+    task: Task, terms: Terms, intercepts: Floats, rate: float, random: np.random.Generator
 ) -> None:
-    """Update `terms` and `intercepts` in place, to their mean over the later epochs."""
-    matches = task.matches
-    offsets = offsets_of(np.bincount(terms.pattern, minlength=matches.shape[1])).astype(np.int32)
+    """Move `terms` and `intercepts`, in place, to their mean over every epoch but the first."""
+    candidates, patterns = task.matches.shape
+    matches = task.matches.indptr.astype(np.uint64), task.matches.indices.astype(np.uint32)
+    rule_offsets = offsets_of(np.bincount(terms.pattern, minlength=patterns)).astype(np.uint32)
     weight, intercept = terms.weight.copy(), intercepts.copy()
-    intercept_squares = np.zeros_like(intercept)
-    terms.weight[:], intercepts[:], averaged = 0, 0, range(epochs // 2, epochs)
-    for epoch in range(epochs):
+    rules = rule_offsets, terms.relation.astype(np.uint32), weight, terms.squares
+    intercept_squares, active = np.zeros_like(intercept), np.empty(patterns, np.uint32)
+    terms.weight[:] = intercepts[:] = 0
+    for epoch in range(EPOCHS):
         _epoch(
-            random.permutation(matches.shape[0]),
-            *(matches.indptr.astype(np.int64), matches.indices.astype(np.int32, copy=False)),
-            *(task.targets, task.importance, task.exclusive),
-            *(offsets, terms.relation, weight, terms.squares, intercept, intercept_squares),
-            *(
-                np.float32(rate),
-                int(random.integers(1 << 62)),
-                np.empty(matches.shape[1], np.int32),
-            ),
+            random.permutation(candidates),
+            *matches,
+            task.targets,
+            task.votes,
+            task.exclusive,
+            *rules,
+            intercept,
+            intercept_squares,
+            np.float32(rate),
+            int(random.integers(1 << 62)),
+            active,
         )
-        if epoch in averaged:
-            terms.weight[:] += weight / len(averaged)
-            intercepts += intercept / len(averaged)
+        if epoch:
+            terms.weight[:] += weight / (EPOCHS - 1)
+            intercepts += intercept / (EPOCHS - 1)
 
 
 @kernel
@@ -75,7 +76,7 @@ def _epoch(
     match_offsets: Ints,
     matched: Ints,
     targets: Floats,
-    importance: Floats,
+    votes: Floats,
     exclusive: bool,
     rule_offsets: Ints,
     relation: Ints,
@@ -87,31 +88,31 @@ def _epoch(
     state: int,
     active: Ints,
 ) -> None:
-    """For each candidate: g = importance × (p - target), then w -= rate × g / √(1 + Σ g²)."""
+    """For each candidate: g = vote × (p - target), then w -= rate × g / √(1 + Σ g²)."""
     one, relations = np.float32(1), len(intercept)
-    gradient = np.empty(relations, np.float32)
+    odds, gradient = np.empty(relations, np.float32), np.empty(relations, np.float32)
     for candidate in order:
         count = 0
         for match in range(match_offsets[candidate], match_offsets[candidate + 1]):
-            state = state * 6364136223846793005 + 1442695040888963407
+            state = state * 6364136223846793005 + 1442695040888963407  # Knuth's generator
             active[count] = matched[match]
             count += (state >> 48 & 0xFFFF) >= DROPOUT * 0x10000
 
         for r in range(relations):
-            gradient[r] = 0
+            odds[r] = 0
         for index in range(count):
             for rule in range(rule_offsets[active[index]], rule_offsets[active[index] + 1]):
-                gradient[relation[rule]] += weight[rule]
-        total, steepest = 1.0, 0.0
+                odds[relation[rule]] += weight[rule]
+        total, steepest = one, 0.0
         for r in range(relations):
-            gradient[r] = np.exp(min(intercept[r] + gradient[r] / (1 - DROPOUT), 30.0))
-            total += gradient[r]
+            odds[r] = np.exp(np.float32(min(intercept[r] + odds[r] / (1 - DROPOUT), 30.0)))
+            total += odds[r]
         for r in range(relations):
-            chance = gradient[r] / (total if exclusive else 1 + gradient[r])
-            gradient[r] = importance[candidate] * (chance - targets[candidate, r])
-            steepest = max(steepest, abs(gradient[r]))
-            intercept_squares[r] += gradient[r] * gradient[r]
-            intercept[r] -= rate * gradient[r] / np.sqrt(one + intercept_squares[r])
+            chance = odds[r] / (total if exclusive else one + odds[r])
+            gradient[r] = slope = votes[candidate] * (chance - targets[candidate, r])
+            steepest = max(steepest, abs(slope))
+            intercept_squares[r] += slope * slope
+            intercept[r] -= rate * slope / np.sqrt(one + intercept_squares[r])
         if steepest < NEGLIGIBLE:
             continue
 

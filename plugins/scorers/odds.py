@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse import csr_array
 
-from relsift.core import Corpus, Weights
+from relsift.core import Corpus, Symbols, Weights
 from relsift.core.columns import Bools, Floats, Ints
 from relsift.plugins.compiled import kernel
 
 FLOOR = 0.01  # a smaller probability is not reported
-CALIBRATION_SAMPLE = 100_000
+CALIBRATION_SAMPLE = 50_000  # candidates
 PRIOR = 10.0  # the pull of calibration towards no change, so that a tiny dev set can do no harm
 
 
@@ -25,41 +25,28 @@ def calibration(fired: csr_array, weights: Weights, corpus: Corpus) -> tuple[flo
     """The scale and shift of all logits under which the labels are likeliest (Platt 1999)."""
     rows = slice(None, None, 1 + fired.shape[0] // CALIBRATION_SAMPLE)
     logits, _ = _logits(fired[rows], weights)
-    labels = corpus.labels[rows].toarray().astype(float)
-    names = corpus.relations.type.names
-    targets = np.zeros_like(logits)
-    for column, name in enumerate(weights.rules.relation.names):
-        if name in names:
-            targets[:, column] = labels[:, names.index(name)]
+    names = weights.rules.relation.names
+    column = Symbols(np.arange(len(names)), names).encode(corpus.relations.type.names)
+    targets = corpus.labels[rows].toarray()[:, column] * (column >= 0).astype(float)
     if weights.exclusive:
         targets /= targets.sum(axis=1, keepdims=True).clip(1)
-    else:
+    else:  # Each relation is then a contest of its own.
         logits, targets = logits.reshape(-1, 1), targets.reshape(-1, 1)
 
-    def loss(point: Floats) -> float:
-        moved = point[0] * logits + point[1]
-        total = np.log1p(np.exp(moved.clip(max=LIMIT)).sum(axis=1)).sum()
-        return float(total - (targets * moved).sum() + PRIOR / 2 * ((point - neutral) ** 2).sum())
-
     point = neutral = np.array([1.0, 0.0])
-    least = loss(point)
-    for _ in range(10):  # Newton's method
+    for _ in range(20):  # Newton's method, in steps short enough not to overshoot
         chances = _chances(point[0] * logits + point[1], exclusive=True)
         weighted, error = chances * logits, chances - targets
         means = np.stack([weighted.sum(axis=1), chances.sum(axis=1)])
-        moments = [[(weighted * logits).sum(), weighted.sum()], [weighted.sum(), chances.sum()]]
+        mixed, plain = means.sum(axis=1)
+        moments = np.array([[(weighted * logits).sum(), mixed], [mixed, plain]])
         hessian = moments - np.einsum("in,jn->ij", means, means) + PRIOR * np.eye(2)
-        gradient = [(error * logits).sum(), error.sum()] + PRIOR * (point - neutral)
+        gradient = np.array([(error * logits).sum(), error.sum()]) + PRIOR * (point - neutral)
         step = np.linalg.solve(hessian, gradient)
-        while np.abs(step).max() > 1e-3 and (new := loss(point - step)) > least:
-            step /= 2
-        if np.abs(step).max() <= 1e-3:
+        point = point - step / max(1, abs(step[0]) / (0.3 * point[0]), abs(step[1]))
+        if np.abs(step).max() < 0.01:
             break
-        point, least = point - step, new
-    return max(float(point[0]), 0.1), float(point[1])
-
-
-LIMIT = 600.0
+    return float(point[0]), float(point[1])
 
 
 def _chances(logits: Floats, exclusive: bool) -> Floats:

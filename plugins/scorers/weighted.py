@@ -4,34 +4,28 @@ from __future__ import annotations
 
 import logging
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Evidence, Proposals, Rules, Scorer, Symbols, Weights
-from relsift.core.columns import Bools, Floats, Ints, strings
+from relsift.core.columns import Bools, Ints, strings
 from relsift.core.curves import Curve, curve
-from relsift.core.firing import DIGITS, are_correct, fire, keep_entries, predictions_of
+from relsift.core.firing import DIGITS, are_correct, fire, predictions_of
+from relsift.core.rules import Predictions
 from relsift.plugins.scorers import WeightedSettings
-from relsift.plugins.scorers.descent import Task, Terms, descend
 from relsift.plugins.scorers.evidence import track_record
 from relsift.plugins.scorers.odds import calibration, probabilities
+from relsift.plugins.scorers.sparse import COMMON, DISTANT, JUDGED, fit_sparse, sample_task
 
 log = logging.getLogger("relsift")
 
 
-class K:
-    SAMPLE = 200_000
-    FULL = 100
-    EP = 3
-    LR = 0.05
-    EP2 = 3
-    LR2 = 0.1
-    IMP = 0.25
-    PW = 0
-    STEPS = (2.5, 1)
-    MINW = 0.005
-    CAL = True
+class Trial(NamedTuple):
+    columns: Ints  # of each rule's pattern among the proposals
+    weights: Weights
+    curve: Curve  # on dev
 
 
 class WeightedScorer(Scorer):
@@ -39,78 +33,44 @@ class WeightedScorer(Scorer):
         self.settings = settings
 
     def fit(self, proposals: Proposals, train: Evidence, dev: Evidence, seed: int) -> Weights:
-        random = np.random.default_rng(seed)
-        held = dev if dev.corpus.labels.nnz else train
-        rows, task = _task(train, random)
-        choices = [np.ones(len(proposals.patterns), bool)]
-        if train.corpus.distant and proposals.memorising is not None and proposals.memorising.any():
-            choices.insert(0, ~proposals.memorising)
-        fits = [self._weigh(proposals, train.corpus, task, usable, random) for usable in choices]
-        if K.CAL:
-            fits = [(columns, _calibrated(columns, each, held)) for columns, each in fits]
-        curves = [self._curve(*each, held) for each in fits]
-        best = int(np.argmax([each.f1.max(initial=0) for each in curves]))
-        columns, weights = fits[best]
+        random, corpus = np.random.default_rng(seed), train.corpus
+        relations, support = corpus.relations.type.names, proposals.support.toarray()
+        rows, task = sample_task(train, random)
+        common = np.bincount(task.matches.indices, minlength=len(support)) >= COMMON
+        # A pattern that never has a relation can only be a veto, of any of them.
+        eligible = (support > 0) | (common | ~support.any(axis=1))[:, None]
+
+        def trial(eligible: Bools) -> Trial:
+            most, schedule = self.settings.max_patterns, DISTANT if corpus.distant else JUDGED
+            terms, intercepts = fit_sparse(task, eligible, most, schedule, random)
+            rules = Rules(
+                relation=Symbols(terms.relation.astype(np.int32), relations),
+                pattern=strings(proposals.patterns)[terms.pattern],
+                types=strings([""] * len(terms)),
+                weight=terms.weight.astype(float),
+                support=support[terms.pattern, terms.relation],
+                precision=np.zeros(len(terms)),
+                example=strings([""] * len(terms)),
+            )
+            named = dict(zip(relations, intercepts.tolist(), strict=True))
+            weights = Weights(rules, exclusive=task.exclusive, intercepts=named)
+            return _calibrated(terms.pattern, weights, dev if dev.corpus.labels.nnz else train)
+
+        trials = [trial(eligible)]
+        if corpus.distant and proposals.memorising is not None and proposals.memorising.any():
+            trials.insert(0, trial(eligible & ~proposals.memorising[:, None]))
+        columns, weights, points = max(trials, key=lambda each: each.curve.f1.max(initial=0))
 
         rules = weights.rules
-        fired = fire(train.matches[rows], columns, rules, train.corpus)
-        precision, example = track_record(fired, rules.relation, train.corpus, rows)
+        fired = fire(task.matches, columns, rules, corpus)
+        precision, example = track_record(fired, rules.relation, corpus, rows)
+        telling = rules.weight * np.log1p(rules.support) * precision
         rules = replace(rules, precision=precision, example=example)
-        order = np.argsort(-rules.weight * np.log1p(rules.support) * precision, kind="stable")
-        return replace(weights, rules=rules[order], threshold=self._threshold(curves[best]))
+        rules = rules[np.lexsort((-rules.weight, -telling.clip(0)))]
+        return replace(weights, rules=rules, threshold=self._threshold(points))
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:
         return probabilities(fired, weights)
-
-    def _weigh(
-        self,
-        proposals: Proposals,
-        corpus: Corpus,
-        task: Task,
-        usable: Bools,
-        random: np.random.Generator,
-    ) -> tuple[Ints, Weights]:
-        task = replace(task, matches=_only(task.matches, usable))
-        count = np.bincount(task.matches.indices, minlength=len(usable))
-        eligible = proposals.support.astype(bool).toarray() | (count >= K.FULL)[:, None]
-        pattern, relation = np.nonzero(eligible & usable[:, None])
-        terms = Terms(pattern, relation.astype(np.int32), *np.zeros((2, len(pattern)), np.float32))
-        intercepts = np.log((task.importance @ task.targets + 1) / task.importance.sum()).astype(
-            np.float32
-        )
-        descend(task, terms, intercepts, K.EP, K.LR, random)
-        for share in K.STEPS:
-            merit = (
-                np.abs(terms.weight) * terms.squares**K.IMP * count[terms.pattern] ** float(K.PW)
-            )
-            terms = terms[
-                np.sort(
-                    np.argsort(-merit, kind="stable")[: int(share * self.settings.max_patterns)]
-                )
-            ]
-            task = replace(
-                task,
-                matches=_only(task.matches, np.bincount(terms.pattern, minlength=len(usable)) > 0),
-            )
-            descend(task, terms, intercepts, K.EP2, K.LR2, random)
-        terms = terms[np.abs(terms.weight) >= K.MINW]
-        relations, blank = corpus.relations.type.names, strings([""] * len(terms))
-        rules = Rules(
-            relation=Symbols(terms.relation, relations),
-            pattern=strings(proposals.patterns)[terms.pattern],
-            types=blank,
-            weight=terms.weight.astype(float),
-            support=proposals.support.toarray()[terms.pattern, terms.relation],
-            precision=np.zeros(len(terms)),
-            example=blank,
-        )
-        named = dict(zip(relations, intercepts.tolist(), strict=True))
-        return terms.pattern, Weights(rules, exclusive=task.exclusive, intercepts=named)
-
-    def _curve(self, columns: Ints, weights: Weights, held: Evidence) -> Curve:
-        scores = self.score(fire(held.matches, columns, weights.rules, held.corpus), weights)
-        found = predictions_of(scores, weights.rules.relation.names, weights.exclusive)
-        return curve(found.score, are_correct(found, held.corpus), len(held.corpus.relations))
 
     def _threshold(self, points: Curve) -> float:
         if self.settings.threshold is not None:
@@ -121,36 +81,33 @@ class WeightedScorer(Scorer):
             return float(points.threshold[points.f1.argmax()])
         if wanted > (best := points.precision.max()):
             log.warning("no threshold gives precision %s on dev; the best is %.3f", wanted, best)
-        return float(
-            points.threshold[(points.recall * (points.precision >= min(wanted, best))).argmax()]
-        )
+        precise = points[points.precision >= min(wanted, best)]
+        return float(precise.threshold[precise.recall.argmax()])
 
 
-def _task(train: Evidence, random: np.random.Generator) -> tuple[Ints, Task]:
-    labels = train.corpus.labels
-    count = np.diff(labels.indptr)
-    exclusive = bool((count > 1).sum() <= 0.01 * (count > 0).sum())
-    strata = np.flatnonzero(count), np.flatnonzero(count == 0)
-    rows = np.sort(np.concatenate([random.permutation(each)[: K.SAMPLE] for each in strata]))
-    targets = labels[rows].toarray().astype(np.float32)
-    if exclusive:
-        targets /= count[rows, None].clip(1)
-    return rows, Task(train.matches[rows], targets, np.ones(len(rows), np.float32), exclusive)
-
-
-def _only(matches: csr_array, patterns: Bools) -> csr_array:
-    return matches if patterns.all() else keep_entries(matches, patterns[matches.indices])
-
-
-def _calibrated(columns: Ints, weights: Weights, held: Evidence) -> Weights:
-    rules = weights.rules
-    scale, shift = calibration(
-        fire(held.matches, columns, rules, held.corpus), weights, held.corpus
-    )
-    return replace(
+def _calibrated(columns: Ints, weights: Weights, held: Evidence) -> Trial:
+    rules, corpus = weights.rules, held.corpus
+    fired = fire(held.matches, columns, rules, corpus)
+    scale, shift = calibration(fired, weights, corpus)
+    weights = replace(
         weights,
         rules=replace(rules, weight=(scale * rules.weight).round(DIGITS)),
         intercepts={
             name: round(scale * x + shift, DIGITS) for name, x in weights.intercepts.items()
         },
     )
+    found = predictions_of(probabilities(fired, weights), rules.relation.names, weights.exclusive)
+    found, gold = _facts(found, corpus) if corpus.distant else (found, len(corpus.relations))
+    return Trial(columns, weights, curve(found.score, are_correct(found, corpus), gold))
+
+
+def _facts(found: Predictions, corpus: Corpus) -> tuple[Predictions, int]:
+    """The best mention of each predicted fact, and how many facts the corpus has.
+
+    A fact table judges entity pairs and not sentences: it says only that some mention is right.
+    """
+    found, gold = found[np.argsort(-found.score, kind="stable")], corpus.relations
+    pair = corpus.entity_pairs(corpus.candidates[found.candidate])
+    best = np.unique(pair * len(found.relation.names) + found.relation.ids, return_index=True)[1]
+    facts = np.unique(corpus.entity_pairs(gold) * len(gold.type.names) + gold.type.ids)
+    return found[best], len(facts)

@@ -1,0 +1,73 @@
+"""A few rules out of many: fit all, prune by weight, and fit again what is left."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from relsift.core import Evidence
+from relsift.core.columns import Bools, Floats, Ints
+from relsift.core.firing import keep_entries
+from relsift.plugins.scorers.descent import Task, Terms, descend
+
+SAMPLE = 150_000  # labelled candidates to learn from, and as many others
+OVERLAP = 0.01  # the share of labelled candidates that may have two relations that still compete
+COMMON = 100  # matches from which a pattern may also count against relations that it never has
+TOLL = 10.0  # A rule that fires on every candidate must weigh 1 + TOLL times as much to be kept.
+
+
+class Schedule(NamedTuple):
+    rates: tuple[float, float, float]  # before pruning, and after each of its two rounds
+    memory: float  # the share of the squared gradients that a round hands to the next
+    least_weight: float
+
+
+JUDGED = Schedule((0.05, 0.1, 0.1), memory=0.1, least_weight=0.06)
+# Small steps fit what many entity pairs agree on, and not the labels that are wrong or missing.
+DISTANT = Schedule((0.025, 0.025, 0.025), memory=1.0, least_weight=0.01)
+
+
+def sample_task(train: Evidence, random: np.random.Generator) -> tuple[Ints, Task]:
+    """The rows of the candidates to learn from, and the task that they make."""
+    corpus = train.corpus
+    relations = np.diff(corpus.labels.indptr)
+    exclusive = bool((relations > 1).sum() <= OVERLAP * (relations > 0).sum())
+    strata = np.flatnonzero(relations), np.flatnonzero(relations == 0)
+    rows = np.sort(np.concatenate([random.permutation(each)[:SAMPLE] for each in strata]))
+    targets = corpus.labels[rows].toarray().astype(np.float32)
+    if exclusive:
+        targets /= relations[rows, None].clip(1)
+    votes = np.ones(len(rows), np.float32)
+    if corpus.distant:  # One vote an entity pair, since it has one label however often it occurs.
+        pair = np.unique(corpus.entity_pairs(corpus.candidates[rows]), return_inverse=True)[1]
+        votes /= np.bincount(pair)[pair]
+    return rows, Task(train.matches[rows], targets, votes, exclusive)
+
+
+def fit_sparse(
+    task: Task, eligible: Bools, most: int, schedule: Schedule, random: np.random.Generator
+) -> tuple[Terms, Floats]:
+    """At most `most` of the `eligible` [patterns, relations], and an intercept a relation."""
+    matched = np.bincount(task.matches.indices, minlength=len(eligible))
+    pattern, relation = np.nonzero(eligible)
+    terms = Terms(pattern, relation, *np.zeros((2, len(pattern)), np.float32))
+    toll = 1 + TOLL * matched / len(task.votes)
+    share = ((task.votes[:, None] * task.targets).sum(axis=0) + 1) / (task.votes.sum() + 1)
+    intercepts = np.log(share).astype(np.float32)
+    rounds = (len(terms), 0.0), (5 * most // 2, 0.0), (most, schedule.least_weight)
+    for rate, (room, least) in zip(schedule.rates, rounds, strict=True):
+        merit = np.abs(terms.weight) / toll[terms.pattern]
+        best = np.argsort(-merit, kind="stable")[:room]
+        terms = terms[np.sort(best[merit[best] >= min(least, merit.max(initial=0) / 4)])]
+        terms.squares[:] *= schedule.memory
+        task = replace(task, matches=_only(task.matches, terms.pattern))
+        descend(task, terms, intercepts, rate, random)
+    return terms, intercepts
+
+
+def _only(matches: csr_array, patterns: Ints) -> csr_array:
+    used = np.bincount(patterns, minlength=matches.shape[1]) > 0
+    return matches if used.all() else keep_entries(matches, used[matches.indices])
