@@ -18,7 +18,7 @@ from sklearn.linear_model import LogisticRegression
 
 from relsift import execution
 from relsift.config import compose
-from relsift.core import sentences_of
+from relsift.core import Corpus, sentences_of
 from relsift.core.curves import best_threshold
 from relsift.core.firing import are_correct, predictions_of
 from relsift.core.pipeline import Run
@@ -95,7 +95,8 @@ def race(name):
     classifier, run = Classifier(), pipeline(name)
     theirs, ours = seconds(lambda: classifier.fit(train, dev), 1), seconds(lambda: run.model, 1)
     yield f"learn, {name}", "scikit-learn", theirs, ours
-    theirs, ours = seconds(lambda: classifier.predict(test)), seconds(lambda: run.extract(test))
+    text = Corpus.concat([train, dev, test])
+    theirs, ours = seconds(lambda: classifier.predict(text), 1), seconds(lambda: run.extract(text))
     yield f"extract, {name}", "scikit-learn", theirs, ours
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +71,8 @@ def _filled(template: str, filler: Filler, tally: Tally, memorising: bool) -> Gr
 
 def _traced(chains: Chains, gap: str, corpus: Corpus, tally: Tally) -> Group:
     tallies = tally.count(chains.keys(), tally.related[chains.row], by_pair=True)
-    words = corpus.words.names
+    # Paths that occur alike still match differently with short gaps and with long ones.
+    tallies, words = replace(tallies, signature=tallies.signature + len(gap)), corpus.words.names
     return Group(tallies, lambda rows: [chains.write(row, words, gap) for row in tallies.row[rows]])
 
 

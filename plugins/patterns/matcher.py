@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Trees
 from relsift.core.columns import offsets_of
+from relsift.core.corpus import MAX_TOKENS
 from relsift.plugins.compiled import in_threads
 from relsift.plugins.patterns.legs import outermost
 from relsift.plugins.patterns.trie import Alphabet, Naturals, build_trie, naturals
@@ -73,14 +74,16 @@ def _encode(corpus: Corpus, alphabet: Alphabet) -> Text:
     symbols = list(map(alphabet.of_form, forms.names))
     types = naturals([alphabet.of_type(name) for name in mentions.type.names])[mentions.type.ids]
     first, length = corpus.offsets[mentions.sentence], corpus.sentences.length[mentions.sentence]
+    if length[corpus.candidates.head].max(initial=0) > MAX_TOKENS:
+        raise ValueError(f"a candidate is in a sentence of over {MAX_TOKENS} tokens")
     bordering = np.full((2, len(forms)), len(mentions), np.uint32)
     rows = outermost(mentions)
     bordering[0, (first + mentions.start)[rows]] = rows
     bordering[1, (first + mentions.end - 1)[rows]] = rows
     return Text(
         naturals(forms.ids),
-        np.fromiter(chain.from_iterable(symbols), np.uint32),
-        naturals(offsets_of(np.fromiter(map(len, symbols), np.int64))),
+        np.frombuffer(bytearray().join(symbols), np.uint32),
+        naturals(offsets_of(np.fromiter(map(len, symbols), np.int64) // 4)),
         naturals(np.column_stack([mentions.start, mentions.end, types, first, length])),
         bordering,
     )

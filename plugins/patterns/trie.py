@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -110,7 +111,8 @@ class Alphabet:
     def of_type(self, name: str) -> int:
         return self.entities.get(fold(name), NOTHING)
 
-    def _of_form(self, form: str) -> tuple[int, ...]:
+    def _of_form(self, form: str) -> bytes:
+        """Its symbols, as a buffer of uint32: those of a whole vocabulary join in one call."""
         word, passed = fold(form), list[int]()
         for part, texts in self.parts:
             if symbols := texts.get(word[part]):
@@ -121,7 +123,7 @@ class Alphabet:
         for name, symbols in self.shapes.items():
             if SHAPES[name](form):
                 passed += symbols
-        return tuple(set(passed))
+        return array("I", set(passed)).tobytes()
 
 
 def _bounds(word: Word) -> tuple[int | None, int | None]:

@@ -21,8 +21,9 @@ START, END, SYMBOL, FIRST, LENGTH = range(5)  # of a mention; the last two, of i
 
 
 @inlined
-def _hash(node: int, symbol: int) -> int:
-    return ((node << 24) + symbol) * 0x2545F4914F6CDD1D >> 30 & 0x3FFFFFFFF
+def _hash(node: int, symbol: int) -> np.int64:
+    step = np.uint64(node) << np.uint64(24) ^ np.uint64(symbol)
+    return np.int64(step * np.uint64(0x2545F4914F6CDD1D) >> np.uint64(30))
 
 
 @inlined
@@ -38,7 +39,7 @@ def hash_steps(steps: Naturals, table: Naturals, sieve: Naturals) -> None:
     away nearly every look-up that would fail.
     """
     for step in range(len(steps)):
-        key = _hash(np.int64(steps[step, 0]), np.int64(steps[step, 1]))
+        key = _hash(steps[step, 0], steps[step, 1])
         slot = key >> 5 & len(table) - 1
         sieve[slot] |= 1 << (key & 31)
         while table[slot, 2]:
@@ -177,7 +178,7 @@ def walk(
                 continue
             for offer in range(offer_offsets[low], offer_offsets[min(high + 1, end)]):
                 symbol, onward = offers[offer, 0], offers[offer, 1]
-                key = _hash(np.int64(node), np.int64(symbol))
+                key = _hash(node, symbol)
                 slot = key >> 5 & mask
                 if not sieve[slot] >> (key & 31) & 1 or onward > end:
                     continue

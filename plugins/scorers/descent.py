@@ -19,6 +19,10 @@ EPOCHS = 3
 DROPOUT = 0.5
 NEGLIGIBLE = 0.002  # a gradient too small to be worth its update
 
+# Knuth's linear congruential generator. Only unsigned products may overflow in a kernel.
+_MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
+_KEPT_FROM = np.uint64(DROPOUT * 2**64)
+
 
 @dataclass(frozen=True, eq=False)
 class Terms(Table):
@@ -62,7 +66,7 @@ def descend(
             intercept,
             intercept_squares,
             np.float32(rate),
-            int(random.integers(1 << 62)),
+            np.uint64(random.integers(1 << 62)),
             active,
         )
         if epoch:
@@ -85,7 +89,7 @@ def _epoch(
     intercept: Floats,
     intercept_squares: Floats,
     rate: np.float32,
-    state: int,
+    state: np.uint64,
     active: Ints,
 ) -> None:
     """For each candidate: g = vote × (p - target), then w -= rate × g / √(1 + Σ g²)."""
@@ -94,9 +98,9 @@ def _epoch(
     for candidate in order:
         count = 0
         for match in range(match_offsets[candidate], match_offsets[candidate + 1]):
-            state = state * 6364136223846793005 + 1442695040888963407  # Knuth's generator
+            state = state * _MULTIPLIER + _INCREMENT
             active[count] = matched[match]
-            count += (state >> 48 & 0xFFFF) >= DROPOUT * 0x10000
+            count += state >= _KEPT_FROM
 
         for r in range(relations):
             odds[r] = 0

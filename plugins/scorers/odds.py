@@ -9,6 +9,7 @@ from relsift.core import Corpus, Symbols, Weights
 from relsift.core.columns import Bools, Floats, Ints
 from relsift.plugins.compiled import kernel
 
+CERTAIN = 600.0  # A greater logit, as from an edited weight, would overflow.
 FLOOR = 0.01  # a smaller probability is not reported
 CALIBRATION_SAMPLE = 50_000  # candidates
 PRIOR = 10.0  # the pull of calibration towards no change, so that a tiny dev set can do no harm
@@ -18,7 +19,11 @@ def probabilities(fired: csr_array, weights: Weights) -> csr_array:
     """[candidates, relations]. A relation needs a rule in its favour: an intercept is no reason."""
     logits, favoured = _logits(fired, weights)
     chances = _chances(logits, weights.exclusive)
-    return csr_array(chances * (favoured & (chances >= FLOOR)))
+    cells = np.flatnonzero(favoured & (chances >= FLOOR))
+    offsets = np.searchsorted(cells, np.arange(len(chances) + 1) * chances.shape[1])
+    return csr_array(
+        (chances.take(cells), cells % max(chances.shape[1], 1), offsets), chances.shape
+    )
 
 
 def calibration(fired: csr_array, weights: Weights, corpus: Corpus) -> tuple[float, float]:
@@ -50,11 +55,8 @@ def calibration(fired: csr_array, weights: Weights, corpus: Corpus) -> tuple[flo
 
 
 def _chances(logits: Floats, exclusive: bool) -> Floats:
-    top = logits.max(axis=1, keepdims=True, initial=0) if exclusive else logits.clip(0)
-    odds = np.exp(logits - top)
-    chances: Floats = odds / (
-        np.exp(-top) + (odds.sum(axis=1, keepdims=True) if exclusive else odds)
-    )
+    odds = np.exp(logits.clip(max=CERTAIN))
+    chances: Floats = odds / (1 + (np.einsum("cr->c", odds)[:, None] if exclusive else odds))
     return chances
 
 
@@ -64,8 +66,11 @@ def _logits(fired: csr_array, weights: Weights) -> tuple[Floats, Bools]:
     logits = np.tile(np.array(intercepts, float), (fired.shape[0], 1))
     favoured = np.zeros(logits.shape, bool)
     _add(
-        *(fired.indptr.astype(np.int64), fired.indices.astype(np.int32, copy=False)),
-        *(rules.relation.ids.astype(np.int32), rules.weight.astype(float), logits, favoured),
+        *(
+            fired.indptr.astype(np.uint64),
+            fired.indices.astype(np.int32, copy=False).view(np.uint32),
+        ),
+        *(rules.relation.ids.astype(np.uint32), rules.weight.astype(float), logits, favoured),
     )
     return logits, favoured
 
