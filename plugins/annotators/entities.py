@@ -82,8 +82,9 @@ class EntityFinder(Annotator):
             found.append(Entities.spelled(corpus, start, end, types))
         if not (self.had_names or settings.names):
             letters = each(corpus.tokens.form, lambda form: form and category(form[0]) == "Lo")
-            caseless = np.count_nonzero(how_many(letters, corpus.offsets[:-1], corpus.offsets[1:]))
-            corpus = replace(corpus, skipped=corpus.skipped + Counter({NO_CAPITALS: int(caseless)}))
+            caseless = how_many(letters, corpus.offsets[:-1], corpus.offsets[1:])
+            mostly = int((2 * caseless > corpus.sentences.length).sum())
+            corpus = replace(corpus, skipped=corpus.skipped + Counter({NO_CAPITALS: mostly}))
         entities = Entities.concat(found)
         guessed = np.arange(len(entities)) >= len(listed) + len(values)
         return entities.added_to(corpus, guessed * settings.guess_score if self.had_names else None)
