@@ -1,8 +1,8 @@
 """Speed on en_ewt: python benchmarks/malt.py [path/to/maltparser-1.9.2.jar]
 
 Peers: MaltParser (if its jar is given), NLTK's tagger, and udapi (pip install udapi) for CoNLL-U.
-Training is timed as a whole command. Parsing is timed once started: MaltParser's time for one copy
-of the test set is subtracted from its time for eleven, and both sides read and write CoNLL-U.
+Training is timed as a whole command. Parsing is timed once started: on both sides, the time for one
+copy of the test set is subtracted from that for eleven. Both read and write CoNLL-U.
 """
 
 import gzip
@@ -37,20 +37,22 @@ def against_maltparser(jar, folder):
         options = "-c", "ewt", "-if", "conllu", "-m", mode, "-i", file, "-o", "out"
         return seconds(lambda: run("java", "-jar", jar, *options), repeats=1)
 
-    def ours_parse():
-        relsift.parse(folder / "many.conllu", model=folder / "ewt", output=folder / "out")
+    def malt(file):
+        options = {"model": folder / "ours", "output": folder / "out"}
+        return seconds(lambda: relsift.parse(folder / file, **options))
 
     command = sys.executable, "-m", "relsift", "parse", "parser=malt", "cache=false", "one.conllu"
-    ours = seconds(lambda: run(*command, "--train", "train.conllu", "--save", "ewt"), repeats=2)
+    ours = seconds(lambda: run(*command, "--train", "train.conllu", "--save", "ours"), repeats=2)
     yield "train (ours with a tagger)", "MaltParser", java("learn", "train.conllu"), ours
-    started = java("parse", "more.conllu") - java("parse", "one.conllu")
-    yield f"parse {COPIES} copies of test", "MaltParser", started, seconds(ours_parse)
+    theirs = java("parse", "more.conllu") - java("parse", "one.conllu")
+    ours = malt("more.conllu") - malt("one.conllu")
+    yield f"parse {COPIES} copies of test", "MaltParser", theirs, ours
 
 
 def rows(folder):
     test, train = words_only("test"), folder / "train.conllu"
     train.write_text(words_only("train"), "utf-8")
-    for name, copies in {"one": 1, "many": COPIES, "more": COPIES + 1}.items():
+    for name, copies in {"one": 1, "more": COPIES + 1}.items():
         (folder / f"{name}.conllu").write_text(test * copies, "utf-8")
 
     corpus, nltk = Inputs([train]).read(), PerceptronTagger()

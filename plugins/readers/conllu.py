@@ -11,13 +11,15 @@ from relsift.core import Corpus, Reader, Source, Symbols, UserError
 from relsift.core.assembly import assemble
 from relsift.core.columns import Bools, Ints, offsets_of, ranges, strings
 from relsift.core.tables import Sentences, Tokens
+from relsift.core.threads import in_order
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = COLUMNS = range(10)
+BLOCK_BYTES = 2 << 20
 FORESTS = "sentences with several roots (the others were attached to the first)"
 PARTLY_PARSED = "sentences whose trees were set aside, because others have none"
 
 _OPENING = re.compile(rb"(?:[ \t\r]*\n|#.*\n)*[01](?:[-.]\d+)?(?:\t[^\t\n]*){9}")
-_SENT_ID = re.compile(r"^#\s*sent_id *=? *(.*\S)", re.MULTILINE)
+_SENT_ID = re.compile(r"(?:#.*\n)*?# *sent_id *=? *(.*\S)")
 _LAST_GAP = re.compile(rb"(?s:.*)\n[ \t\r]*\n")
 
 
@@ -28,10 +30,11 @@ class ConlluReader(Reader):
         return source.suffix in (".conllu", ".conllx") or bool(_OPENING.match(source.head))
 
     def read(self, source: Source) -> Iterator[Corpus]:
-        for line, block in _whole_sentences(source):
-            corpus = _read_block(source.decode(block, line), source.name, line)
-            if len(corpus):
-                yield corpus
+        def read_block(numbered: tuple[int, bytes]) -> Corpus:
+            line, block = numbered
+            return _read_block(source.decode(block, line), source.name, line)
+
+        return filter(len, in_order(read_block, _whole_sentences(source)))
 
 
 def join_forests(head: Ints, lengths: Ints) -> Ints:
@@ -66,7 +69,7 @@ class _Rows(NamedTuple):
 
 def _whole_sentences(source: Source) -> Iterator[tuple[int, bytes]]:
     line, rest = 1, b""
-    for _, block in source.blocks():
+    for _, block in source.blocks(BLOCK_BYTES):
         rest += block
         if whole := _LAST_GAP.match(rest):
             yield line, whole[0]
@@ -187,5 +190,5 @@ def _or_else(values: Symbols, others: Symbols) -> Symbols:
 
 
 def _sentence_id(lines: str, line: int) -> str:
-    named = _SENT_ID.search(lines)
+    named = _SENT_ID.match(lines)
     return named[1] if named else str(line)

@@ -12,19 +12,23 @@ from relsift.core import Corpus, Symbols, Trees
 from relsift.core.arrow import from_ints, from_strings, to_ints
 from relsift.core.columns import Bools, Ints, offsets_of, ranges
 from relsift.core.tagsets import PENN_TO_UNIVERSAL, UNIVERSAL
+from relsift.core.threads import in_order
 from relsift.plugins.readers.conllu import COLUMNS, DEPREL, FORM, HEAD, ID, LEMMA, MISC, UPOS, XPOS
 
-BATCH = 20_000  # sentences
+BATCH = 4_000  # sentences
 
 
 def write_conllu(corpus: Corpus, trees: Trees) -> Iterator[bytes]:
     """The file's bytes, a batch at a time. Tags go where the input's lines have none."""
-    for start in range(0, len(corpus), BATCH):
+
+    def write_batch(start: int) -> bytes:
         stop = min(start + BATCH, len(corpus))
         words = slice(corpus.offsets[start], corpus.offsets[stop])
         batch = Corpus(corpus.sentences[start:stop], corpus.tokens[words], tagset=corpus.tagset)
         write = _anew if batch.sentences.conllu is None else _amended
-        yield write(batch, trees[words])
+        return write(batch, trees[words])
+
+    return in_order(write_batch, range(0, len(corpus), BATCH))
 
 
 def word_lines(corpus: Corpus, columns: dict[int, Any]) -> Any:

@@ -11,23 +11,18 @@ _SUFFIXES, _PREFIXES = 5, 4  # the longest of each
 AFFIXES = 5  # the first column of those
 TRAITS = AFFIXES + _SUFFIXES + _PREFIXES
 
-# The Penn Treebank's escapes and typographers' marks, as web treebanks spell them.
-_PLAIN = {
-    **dict.fromkeys(["-LRB-", "-lrb-", "-LCB-", "-lcb-"], "("),
-    **dict.fromkeys(["-RRB-", "-rrb-", "-RCB-", "-rcb-"], ")"),
-    **dict.fromkeys(["-LSB-", "-lsb-"], "["),
-    **dict.fromkeys(["-RSB-", "-rsb-"], "]"),
-    **dict.fromkeys(["``", "''", "`", "“", "”", "„", "‘", "«", "»"], '"'),
-    **dict.fromkeys(["–", "—"], "--"),
-    "…": "...",
-}
+_OPENING_QUOTES = dict.fromkeys("`‘", '"')  # Web text, from which taggers learn, seldom has these.
 
 
 def traits(names: list[str]) -> Hashes:
     """[names + 1, TRAITS]. The last row is that of the empty word, beyond a sentence's ends."""
-    plain = [_PLAIN.get(name, name).replace("’", "'") for name in names]
-    letters, bounds = _code_points([*map(fold, plain), ""])
-    cased, cased_bounds = _code_points([*plain, ""])
+    folded = [fold(_OPENING_QUOTES.get(name, name)) for name in names]
+    # Only letters have case to keep: the shape of "-LRB-" is that of "(".
+    written = [
+        a.replace("’", "'") if b.islower() else b for a, b in zip(names, folded, strict=True)
+    ]
+    letters, bounds = _code_points([*folded, ""])
+    cased, cased_bounds = _code_points([*written, ""])
     used = np.flatnonzero(np.bincount(cased, minlength=1))
     kinds = np.zeros(used.max(initial=0) + 1, np.int32)
     kinds[used] = [ord(_kind(chr(point))) for point in used.tolist()]

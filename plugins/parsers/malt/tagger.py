@@ -35,6 +35,8 @@ _JOINT = 8
 
 
 class Tagger(Classifier):
+    """`spelled` describes a corpus's vocabulary, as `spelling.traits` does."""
+
     @classmethod
     def train(cls, corpus: Corpus, spelled: Hashes, seed: int) -> "Tagger":
         gold, form = corpus.tags, corpus.tokens.form
@@ -113,9 +115,8 @@ def _tag(words: Ints, offsets: Ints, keys: Hashes, sums: Ints, weights: Ints, fo
                 total = sums[left, 0, tag] + sums[middle, 1, tag] + sums[right, 2, tag]
                 total += weights[a + tag] + weights[b + tag] + weights[c + tag] + weights[d + tag]
                 total += weights[e + tag] + weights[f + tag] + weights[g + tag] + weights[h + tag]
-                top = max(
-                    top, np.int32(total * MAX_CLASSES + np.int64(tag))
-                )  # An argmax without branches.
+                # With the tag in its low bits, the maximum is an argmax that can be vectorised.
+                top = max(top, np.int32(total * MAX_CLASSES + np.int64(tag)))
             second_last, last = last, int(top % MAX_CLASSES)
             found[token] = last
 
@@ -156,10 +157,9 @@ def _train(
                 places[count] = joint
                 count += 1
             for role in range(3):
+                word = window[role + 1]
                 for trait in range(spelled.shape[1] - _OWN_TRAITS * (role != 1)):
-                    places[count] = _word_feature(
-                        spelled, window[role + 1], role, trait, len(weights)
-                    )
+                    places[count] = _word_feature(spelled, word, role, trait, len(weights))
                     count += 1
             shown = drop_out(places, step, DROPOUT)
             score(weights, shown, scores)
@@ -168,9 +168,7 @@ def _train(
             wrong = best(scores, rivals)
             rivals[right] = True
             learn(weights, history, shown, scores, right, wrong, step, RATE)
-            second_last, last = (
-                last,
-                wrong if wrong >= 0 and scores[wrong] > scores[right] else right,
-            )
+            mistaken = wrong >= 0 and scores[wrong] > scores[right]
+            second_last, last = last, wrong if mistaken else right
             step += 1
     return step

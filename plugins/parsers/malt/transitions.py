@@ -5,7 +5,7 @@ A configuration is (top, front, unread): the top of the stack, whose other words
 word that is still headless goes back into the buffer, so the result is always one tree.
 
 Training follows the parser's own mistakes, and asks a dynamic oracle for the best way on from
-there (Goldberg and Nivre 2012). Gold trees need not be projective: arcs out of reach cost nothing.
+there (Goldberg and Nivre 2012). Gold trees need not be projective: the cheapest moves are right.
 """
 
 from collections.abc import Sequence

@@ -61,8 +61,7 @@ def test_files_as_people_save_them_are_recognised_and_written_back_clean(saved):
 
 def test_sentences_and_line_numbers_survive_the_edges_of_blocks(monkeypatch):
     whole = read(TREEBANK * 500)
-    blocks = Source.blocks
-    monkeypatch.setattr(Source, "blocks", lambda source: blocks(source, 1000))
+    monkeypatch.setattr(conllu, "BLOCK_BYTES", 1000)
     assert list(sentences_of(read(TREEBANK * 500))) == list(sentences_of(whole))
 
 
