@@ -65,8 +65,8 @@ class Capitals:
         first, last = self.runs(covered(start[~single], end[~single], count))
         strong = self._name_words & ~known & (~self._weak | self._among(english.HEADS))
         longer = how_many(strong, first, last) > 0
-        inside: Bools = covered(first[longer], last[longer], count)[start]
-        return single & inside & (not self.german)
+        parts: Bools = single & covered(first[longer], last[longer], count)[start]
+        return np.zeros_like(parts) if self.german else parts
 
     @cached_property
     def _name_words(self) -> Bools:

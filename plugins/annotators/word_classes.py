@@ -41,8 +41,8 @@ def exchange(bigrams: csr_array, found: Ints, order: Ints) -> None:
     joint = np.zeros((found[-1] + 1, found[-1] + 1), np.int64)
     np.add.at(joint, (found[cells.row], found[cells.col]), cells.data)
     following, preceding = _rows(bigrams), _rows(bigrams.T.tocsr())
-    counts = np.arange(_TABULATED)
-    table = counts * np.log(np.maximum(counts, 1))
+    counts = np.arange(_TABULATED, dtype=float)
+    table: Floats = counts * np.log(np.maximum(counts, 1))
     for _ in range(ROUNDS):
         if not _move_words(order, *following, *preceding, found, joint, joint.sum(axis=1), table):
             break
