@@ -19,7 +19,8 @@ from relsift.timing import Stopwatch
 
 def read_data(config: Config, watch: Stopwatch) -> dict[str, Corpus]:
     with watch("read"):
-        return read_splits(locate(config["data"]), config["data"]["format"])
+        tables = config["facts"], config["names"]
+        return read_splits(locate(config["data"]), config["data"]["format"], tables)
 
 
 def evaluate(run: Run, config: Config, watch: Stopwatch) -> Result:

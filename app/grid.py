@@ -20,7 +20,7 @@ from relsift.comparison import Comparison
 from relsift.config import Config, checked, hydra_session, overrides_of, swept_keys
 from relsift.core import Corpus, UserError
 from relsift.core.choice import digest_of_files
-from relsift.core.files import AnyPath
+from relsift.core.files import MARK, AnyPath
 from relsift.core.pipeline import Run
 from relsift.datasets import locate
 from relsift.results import Result
@@ -139,7 +139,7 @@ class _Cell:
         result = execution.evaluate(run, config, watch)
         if self.folder and folder:
             self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / run_folder.MARK).touch()
+            (self.folder / MARK).touch()
             result = execution.write(result, run, folder, self.overwrite, stamp)
         # The model holds on to all the run's data, and cannot leave its process.
         light = replace(result, model=None)

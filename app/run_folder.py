@@ -7,12 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from relsift.core import UserError
-from relsift.core.files import staged
+from relsift.core.files import MARK, staged
 from relsift.core.registry import STAGES
 from relsift.core.store import LEARNED, MANIFEST, PATTERNS, was_edited
-
-MARK = ".relsift"
-"""Marks a run's folder. It is empty while the run is written, and then holds its stamp."""
 
 CONFIG, METRICS, PREDICTIONS, MODEL = "config.yaml", "metrics.json", "predictions.jsonl", "model"
 TIMINGS, ANALYSIS, REPORT, FIGURES = "timings.json", "analysis.json.gz", "report.html", "figures"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from relsift.core import Corpus, UserError
-from relsift.core.files import AnyPath
-from relsift.core.inputs import Inputs, is_visible
+from relsift.core.files import MARK, AnyPath, is_visible
+from relsift.core.inputs import Inputs
 
 log = logging.getLogger("relsift")
 
@@ -18,10 +18,14 @@ _NAMES = {
 }
 
 
-def read_splits(path: AnyPath, format: str | None = None) -> dict[str, Corpus]:
+def read_splits(
+    path: AnyPath, format: str | None = None, tables: Sequence[AnyPath | None] = ()
+) -> dict[str, Corpus]:
     """The train, dev and test files of a folder; or, as "train", a file or any other folder."""
     folder = Path(path).expanduser()
     entries = sorted(filter(is_visible, folder.iterdir())) if folder.is_dir() else []
+    apart = {Path(table).expanduser().resolve() for table in tables if table}
+    entries = [e for e in entries if e.resolve() not in apart and not (e / MARK).exists()]
     files = _named_like_splits(entries)
     chosen = [entry for found in files.values() for entry in found]
     others = [
@@ -31,7 +35,7 @@ def read_splits(path: AnyPath, format: str | None = None) -> dict[str, Corpus]:
     plainly_named = all(entry.name.lower().partition(".")[0] in _NAMES for entry in chosen)
     obvious = plainly_named and (len(files) > 1 or not others)
     if not chosen or not (obvious or _is_a_corpus(chosen[0], format)):
-        return {"train": Inputs([path], format).read()}
+        return {"train": Inputs([path], format, tables).read()}
 
     if others:
         log.info("not read, being none of train, dev and test: %s", ", ".join(others))

@@ -14,6 +14,7 @@ from typing import Any, Self
 import msgspec
 
 from relsift.core.errors import PluginError, UserError
+from relsift.core.files import files_under
 from relsift.core.hooks import Plugin
 
 
@@ -92,8 +93,8 @@ def digest_of_files(path: Path) -> str:
     if not (path.is_file() or path.is_dir()):
         return uuid.uuid4().hex  # A pipe can be read only once, and is new each time.
     digest = hashlib.sha256()
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if file.is_file() and "__pycache__" not in file.parts:
+    for file in files_under(path) if path.is_dir() else [path]:
+        if "__pycache__" not in file.parts:
             with file.open("rb") as stream:
                 digest.update(bytes(file.relative_to(path)))
                 digest.update(hashlib.file_digest(stream, "sha256").digest())

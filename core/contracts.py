@@ -86,7 +86,7 @@ class Parser(Fitted, Protocol):
 
 class Matcher(Protocol):
     def __call__(self, corpus: Corpus, trees: Trees | None) -> csr_array:
-        """[candidates, patterns], boolean. There are trees if the type needs them to match."""
+        """[candidates, patterns], boolean, each match stored once. Trees come if they are needed."""
 
 
 class PatternType(Protocol):

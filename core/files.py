@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import shutil
 import sys
 import uuid
@@ -21,6 +22,9 @@ HEAD_BYTES = 1 << 16
 MAX_LINE_BYTES = 64 << 20
 MAX_WHOLE_BYTES = 2 << 30
 BOM = "\ufeff".encode()
+
+MARK = ".relsift"
+"""Marks a run's folder. It is empty while the run is written, and then holds its stamp."""
 
 
 class Source:
@@ -114,6 +118,19 @@ class Source:
             raise UserError(f"damaged gzip data ({error})", "Copy it again.", self.name) from None
         except OSError as error:
             raise UserError(str(error.strerror), "Check the path.", self.name) from None
+
+
+def files_under(folder: Path) -> list[Path]:
+    """In a fixed order, without hidden files, or the results of runs that were written there."""
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [f for f in filter(is_visible, folders) if not Path(parent, f, MARK).exists()]
+        files += (Path(parent, name) for name in filter(is_visible, names))
+    return sorted(filter(Path.is_file, files))
+
+
+def is_visible(path: AnyPath) -> bool:
+    return not Path(path).name.startswith(".")
 
 
 @contextmanager

@@ -29,10 +29,12 @@ def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr
     Rule r has the pattern of column `columns[r]` in `matches`.
     """
     entries = np.ones(len(rules), bool), (columns, np.arange(len(rules), dtype=np.int32))
-    fired = matches @ csr_array(entries, shape=(matches.shape[1], len(rules)))
-    cells = Symbols.of(rules.types)
-    if not any(cells.names):
+    gathered = csr_array(entries, shape=(matches.shape[1], len(rules)))[matches.indices]
+    layout = gathered.data, gathered.indices, gathered.indptr[matches.indptr]
+    fired = csr_array(layout, shape=(matches.shape[0], len(rules)))
+    if not any(rules.types):
         return fired
+    cells = Symbols.of(rules.types)
     types = corpus.mentions.type.map(fold)
     pair = types.ids[corpus.candidates.head] * len(types.names) + types.ids[corpus.candidates.tail]
     fits = np.stack([_fitting(cell, types.names).ravel() for cell in cells.names], axis=1)

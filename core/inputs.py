@@ -14,7 +14,7 @@ from typing import TypeAlias
 from relsift.core.contracts import Reader
 from relsift.core.corpus import Corpus
 from relsift.core.errors import UserError
-from relsift.core.files import HEAD_BYTES, AnyPath, Source
+from relsift.core.files import HEAD_BYTES, AnyPath, Source, files_under
 from relsift.core.registry import installed
 from relsift.core.threads import in_order
 
@@ -31,6 +31,7 @@ class Inputs:
 
     items: Sequence[Input]
     format: str | None = None
+    apart: Sequence[AnyPath | None] = ()  # tables and outputs, which may lie in an input's folder
 
     def __post_init__(self) -> None:
         self.skipped = Counter[str]()
@@ -54,12 +55,22 @@ class Inputs:
                 continue
             name = item.name if isinstance(item, Source) else item
             in_folder = not isinstance(item, Source) and Path(item).is_dir()
-            parts = (self.batches_of(source, in_folder) for source in _sources(item))
+            parts = (self.batches_of(source, in_folder) for source in self.sources(item))
             batches = _merged(chain.from_iterable(parts))
             if (first := next(batches, None)) is None:
                 found = "".join(f" ({kind}: {count})" for kind, count in self.skipped.items())
                 raise UserError(f"there is no text in it{found}", "Give some text.", name)
             yield from chain([first], batches)
+
+    def sources(self, item: AnyPath | Source) -> Iterator[Source]:
+        if isinstance(item, Source):
+            yield item
+        elif not Path(item).is_dir():
+            yield Source(item)
+        else:
+            apart = {Path(path).expanduser().resolve() for path in self.apart if path}
+            files = files_under(Path(item))
+            yield from (Source(file) for file in files if file.resolve() not in apart)
 
     def batches_of(self, source: Source, in_folder: bool) -> Iterator[Batch]:
         """In a folder, a file that no reader knows is counted; named by itself, it is an error."""
@@ -95,24 +106,12 @@ def report_skipped(skipped: Counter[str]) -> None:
         logging.getLogger("relsift").warning("%s: %s", reason, f"{count:,}")
 
 
-def files_under(folder: Path) -> list[Path]:
-    """In a fixed order, hidden ones apart."""
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return sorted(path for path in files if all(map(is_visible, path.relative_to(folder).parts)))
-
-
 def _existing(item: Input) -> Input:
     if isinstance(item, Source | Corpus) or item == "-":
         return item
     if not Path(item).expanduser().exists():
         raise UserError("no such file or folder", "Check the path.", item)
     return Path(item).expanduser()
-
-
-def _sources(item: AnyPath | Source) -> Iterable[Source]:
-    if isinstance(item, Source):
-        return [item]
-    return map(Source, files_under(Path(item))) if Path(item).is_dir() else [Source(item)]
 
 
 @dataclass
@@ -144,7 +143,3 @@ def _merged(batches: Iterable[Batch]) -> Iterator[Batch]:
 
 def _read_piece(reader: Reader, piece: Source) -> Corpus:
     return Corpus.concat(list(reader.read(piece)))
-
-
-def is_visible(path: AnyPath) -> bool:
-    return not Path(path).name.startswith(".")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -21,6 +21,8 @@ from relsift.core.rules import Predictions, Rules, Weights
 from relsift.core.stages import Stage
 from relsift.core.tables import UNTYPED
 from relsift.core.trees import Trees
+
+MATCHED_AT_ONCE = 100_000  # candidates
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,10 @@ class Model:
         """Find relations in a corpus as a reader gives it."""
         corpus = self.prepare(corpus)
         return self.predict(corpus, self.trees(corpus))
+
+    def predict_in_parts(self, corpus: Corpus) -> Iterator[Findings]:
+        """For a prepared corpus of any size, in bounded memory."""
+        return (self.predict(part, self.trees(part)) for part in corpus.parts(MATCHED_AT_ONCE))
 
     def prepare(self, corpus: Corpus) -> Corpus:
         """Add the layers that matching needs, as was done in training."""
@@ -151,6 +157,7 @@ def checked_matches(
     with choice.blamed():
         matches = csr_array(matcher(corpus, trees), dtype=bool)
         matches.check_format()
+        matches.eliminate_zeros()
     if matches.shape != shape:
         problem = f"{choice} gave matches of shape {matches.shape}, not {shape}"
         raise PluginError(problem, "Give a row per candidate and a column per pattern.")

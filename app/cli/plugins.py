@@ -2,6 +2,7 @@ import inspect
 import json
 import textwrap
 from argparse import ArgumentParser, Namespace
+from dataclasses import is_dataclass
 
 
 def define(parser: ArgumentParser) -> None:
@@ -33,7 +34,8 @@ def main(arguments: Namespace) -> None:
         if not found:
             raise UserError(f"there is no plugin '{name}'", "`relsift plugins` lists them.")
         for choice in found:
-            manual = inspect.getdoc(choice.settings) if choice.settings else "It has no settings."
+            classes = filter(is_dataclass, type(choice.settings).__mro__)
+            manual = "\n\n".join(inspect.getdoc(each) or "" for each in classes) or "No settings."
             details = f"{settings(choice)}\n\n{manual}".strip()
             print(f"{choice}: {choice.plugin.summary}\n{textwrap.indent(details, '    ')}\n")
     if not arguments.names:

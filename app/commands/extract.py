@@ -17,8 +17,6 @@ from relsift.core.threads import in_order
 from relsift.frames import SHOWN, Frame, html_table
 from relsift.models import open_model
 
-MATCHED_AT_ONCE = 100_000  # candidates
-
 
 class Extractions(list[Extraction]):
     """`total` counts them, even where they went to a file and are not held here."""
@@ -63,7 +61,7 @@ def extract(
         raise UserError("there is no input", "Name a file or a folder, or - for standard input.")
     keep_apart([model, names, *inputs], [output, facts_out])
     loaded = open_model(model, names, overrides)
-    source, found = Inputs(items, format), Extractions()
+    source, found = Inputs(items, format, [names, output, facts_out]), Extractions()
     facts = None
     if facts_out:
         from relsift.fact_table import FactTable
@@ -105,8 +103,8 @@ def _extract(
     model: Model, encode: bool, keep: bool, batch: Batch
 ) -> tuple[bytes, list[Extraction], Counter[str]]:
     corpus, extractions = model.prepare(batch()), []
-    for part in corpus.parts(MATCHED_AT_ONCE):
-        extractions += extractions_of(model.predict(part, model.trees(part)))
+    for findings in model.predict_in_parts(corpus):
+        extractions += extractions_of(findings)
     lines = to_json_lines(extractions) if encode else b""
     return lines, extractions if keep else [], corpus.skipped
 

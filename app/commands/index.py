@@ -8,7 +8,7 @@ from pathlib import Path
 from relsift.core import Corpus, Source, UserError
 from relsift.core.choice import digest_of_files
 from relsift.core.files import AnyPath
-from relsift.core.inputs import Inputs, files_under, report_skipped
+from relsift.core.inputs import Inputs, report_skipped
 from relsift.plugins.evaluators.slots.aliases import read_aliases
 from relsift.slots.index import Index, writing
 
@@ -27,14 +27,13 @@ def index(
     """
     if not inputs and not aliases:
         raise UserError("there is nothing to add", "Name files or folders, or --aliases.")
-    target, source = Path(output).expanduser(), Inputs(inputs, format)
+    target = Path(output).expanduser()
+    given = Inputs(inputs, format, [aliases, *(f"{target}{end}" for end in ("", "-wal", "-shm"))])
     counts = Counter({"files added": 0, "files unchanged": 0, "passages added": 0})
     with writing(target) as store:
-        for item in source.items:
-            path = Path(str(item))
-            for file in files_under(path) if path.is_dir() else [path]:
-                if not _is_part_of(target, file):
-                    counts.update(_add(store, source, file, in_folder=path.is_dir()))
+        for item in map(str, given.items):
+            for source in given.sources(item):
+                counts.update(_add(store, given, source, in_folder=Path(item).is_dir()))
         if aliases:
             kept, dropped = read_aliases(Path(aliases).expanduser())
             store.add_aliases(kept)
@@ -42,12 +41,12 @@ def index(
         counts["passages in the index"] = len(store)
         if not (counts["passages in the index"] or aliases):
             raise UserError("there is no text in the input", "Give files or folders with text.")
-    report_skipped(source.skipped)
+    report_skipped(given.skipped)
     return dict(counts)
 
 
-def _add(store: Index, inputs: Inputs, file: Path, in_folder: bool) -> dict[str, int]:
-    source = Source(file)
+def _add(store: Index, inputs: Inputs, source: Source, in_folder: bool) -> dict[str, int]:
+    file = source.path
     name, digest = str(file.resolve()), ""
     if file.is_file():
         digest = digest_of_files(file)
@@ -66,7 +65,3 @@ def _add(store: Index, inputs: Inputs, file: Path, in_folder: bool) -> dict[str,
 
     passages = store.add(name, digest, corpora())
     return {"files added": int(passages > 0), "passages added": passages}
-
-
-def _is_part_of(index: Path, file: Path) -> bool:
-    return str(file.resolve()) in (f"{index.resolve()}{end}" for end in ("", "-wal", "-shm"))

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from relsift.core import UserError
-from relsift.core.files import AnyPath, keep_apart
-from relsift.core.inputs import files_under, report_skipped
+from relsift.core.files import AnyPath, files_under, keep_apart
+from relsift.core.inputs import report_skipped
 from relsift.core.model import Model
 from relsift.core.tables import UNTYPED
 from relsift.models import model_folder, open_model

@@ -68,15 +68,12 @@ class Filler:
         asked = self._asked(prepared)
         head = prepared.candidates.head
         corpus = prepared.take(prepared.mentions.sentence[head[asked[head]]])
-        if not len(corpus):
-            return prepared
-        findings = self.model.predict(corpus, self.model.trees(corpus))
-        about = self._asked(corpus)[corpus.candidates.head[findings.predictions.candidate]]
-        findings = replace(
-            findings, predictions=findings.predictions[about], reasons=findings.reasons[about]
-        )
-        for found in extractions_of(findings):
-            self._add(found)
+        for findings in self.model.predict_in_parts(corpus) if len(corpus) else ():
+            part, found = findings.corpus, findings.predictions
+            about = self._asked(part)[part.candidates.head[found.candidate]]
+            relevant = replace(findings, predictions=found[about], reasons=findings.reasons[about])
+            for extraction in extractions_of(relevant):
+                self._add(extraction)
         return prepared
 
     def fills(self, single: Collection[str] = ()) -> list[Fill]:

@@ -135,3 +135,12 @@ def test_a_caller_keeps_its_own_hydra(tmp_path):
         theirs = GlobalHydra.instance().hydra
         assert relsift.run(None, "experiment=paper").config["scorer"]["name"] == "precision"
         assert GlobalHydra.instance().hydra is theirs
+
+
+def test_tables_and_results_in_the_data_folder_are_not_read_as_text(cli):
+    own_text = Path(__file__).parents[3] / "examples" / "own_text"
+    shutil.copytree(own_text / "news", "news")
+    command = "run", "--data", "news", *QUICK
+    clean = cli(*command, "--facts", own_text / "facts.tsv", "-o", "news/out").out
+    Path("news/facts.txt").write_bytes((own_text / "facts.tsv").read_bytes().replace(b"\t", b";"))
+    assert cli(*command, "--facts", "news/facts.txt").out == clean != ""
