@@ -29,7 +29,8 @@ def test_f1(run):
 def variant(run, name, setting):
     """The same run with another setting of its scorer."""
     other = pipeline(name, setting)
-    other.splits, other.pattern_type, other.proposals = run.splits, run.pattern_type, run.proposals
+    for shared in ("splits", "stages", "pattern_type", "proposals"):
+        setattr(other, shared, getattr(run, shared))
     return other
 
 
