@@ -96,7 +96,7 @@ def _teach(
     passes = [np.arange(known)] * int(np.clip(TEACHER_TOKENS // len(gold), 2, EPOCHS))
 
     def mirrored(heads: Ints) -> Ints:
-        return np.where(heads > 0, length + 1 - heads, 0).astype(np.int32).take(mirror)
+        return np.asarray(np.where(heads > 0, length + 1 - heads, 0)[mirror], np.int32)
 
     def teacher(number: int) -> Ints:
         backward, guide = number % 2, [*guides, None][number // 2 % (len(guides) + 1)]
