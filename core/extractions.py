@@ -5,10 +5,12 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 
-from relsift.core.columns import Ints
+from relsift.core.columns import Ints, offsets_of, ranges
 from relsift.core.corpus import Corpus
 from relsift.core.firing import rows_of
 from relsift.core.model import Findings
+
+MAX_REASONS = 10  # Beyond these, a weighted model has dozens of faint votes.
 
 
 class Argument(msgspec.Struct, omit_defaults=True, gc=False):
@@ -27,7 +29,7 @@ class Extraction(msgspec.Struct, omit_defaults=True, gc=False):
     head: Argument
     tail: Argument
     score: float
-    patterns: list[str]  # those of the relation that matched, the strongest first
+    patterns: list[str]  # the strongest of the relation that matched, for or against
     weights: list[float | None]  # theirs; None for a pattern that always fires
     text: str
     source: str | None = None
@@ -98,8 +100,9 @@ def _reasons(findings: Findings) -> tuple[list[list[str]], list[list[float | Non
     strongest_first = np.argsort(-np.nan_to_num(np.abs(rules.weight), nan=np.inf), kind="stable")
     rank = np.argsort(strongest_first)
     keys = np.sort(rows_of(reasons) * np.int64(len(rules)) + rank[reasons.indices])
-    rule = strongest_first[keys % len(rules)]
+    listed = np.minimum(np.diff(reasons.indptr), MAX_REASONS)
+    rule = strongest_first[keys[ranges(reasons.indptr[:-1], listed)] % len(rules)]
     patterns = rules.pattern[rule].tolist()
     weights = np.where(np.isnan(rules.weight), np.array(None), rules.weight)[rule].tolist()
-    runs = [slice(*bounds) for bounds in pairwise(reasons.indptr.tolist())]
+    runs = [slice(*bounds) for bounds in pairwise(offsets_of(listed).tolist())]
     return [patterns[run] for run in runs], [weights[run] for run in runs]

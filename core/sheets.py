@@ -21,11 +21,18 @@ class Row(NamedTuple):
     cells: list[str]  # trimmed, and without the empty ones at the end
 
 
-def read_sheet(path: AnyPath) -> list[Row]:
-    """The rows that are not empty."""
+def read_sheet(path: AnyPath, or_list: bool = False) -> list[Row]:
+    """The rows that are not empty. With `or_list`, one column is enough, as in "Smith, John"."""
     source = Source(path)
     text = re.sub("\r\n?", "\n", source.text())
     separator = _separator(text)
+    if separator == "," and or_list and source.suffix != ".csv" and not re.search(r",\S", text):
+        separator = "\t"
+        if source.suffix != ".tsv" and all(
+            "," in line for line in text.split("\n") if line.strip()
+        ):
+            remedy = "End its name in .csv if they separate columns, and else in .tsv."
+            raise UserError("the commas may be part of the names, or not", remedy, source.name)
     if separator == "\t":
         # People type stray quotes into TSV, so only a cell that is quoted whole is unquoted.
         lines = enumerate(text.split("\n"), 1)

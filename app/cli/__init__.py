@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import logging
 import os
 import signal
@@ -45,6 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         top.print_help()
         return 0
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal that is not UTF-8.
     gc.set_threshold(200_000)  # Millions of small objects are made, and next to no cycles.
     command = import_module(f"{__name__}.{'try_pattern' if argv[0] == 'try' else argv[0]}")
     parser = _Arguments(prog=f"relsift {argv[0]}", description=COMMANDS[argv[0]])

@@ -100,7 +100,8 @@ def _columns_and_rows(
     The first few columns are `needed`. Those with strange titles are taken to be in order, as in
     "person, company, relation".
     """
-    rows = [row for row in read_sheet(path) if row.cells[1:] or not row.cells[0].startswith("# ")]
+    sheet = read_sheet(path, or_list=needed == 1)
+    rows = [row for row in sheet if row.cells[1:] or not row.cells[0].startswith("# ")]
     top = rows[:_TITLE_ROWS]
     widest_above = accumulate((len(row.cells) for row in top), max, initial=0)
     headers = [

@@ -129,7 +129,7 @@ def _read_columns(block: bytes, name: str, first_line: int) -> Corpus:
 
 
 def _read_lines(text: str, name: str, first_line: int) -> Iterator[Sentence]:
-    decoder = msgspec.json.Decoder(_Record)
+    decoder = msgspec.json.Decoder(_Record, strict=False)  # An offset may be 2.0 or "2".
     for number, line in enumerate(text.split("\n"), first_line):
         if not line.strip():
             continue

@@ -100,3 +100,15 @@ def test_any_bytes_give_rules_or_a_message(tmp_path):
         except UserError as error:
             outcomes.add(str(error.file))
     assert outcomes == {True, str(tmp_path / "p")}
+
+
+def test_commas_in_a_list_of_names_are_kept_or_asked_about(tmp_path):
+    def cells(name, text):
+        (tmp_path / name).write_text(text)
+        return [row.cells for row in read_sheet(tmp_path / name, or_list=True)]
+
+    assert cells("a.txt", "Acme, Inc.\nAda\n") == [["Acme, Inc."], ["Ada"]]
+    assert cells("a.tsv", "Acme, Inc.\n") == [["Acme, Inc."]]
+    assert cells("a.csv", "Ada, PER\n") == cells("a.txt", "Ada,PER\n") == [["Ada", "PER"]]
+    with pytest.raises(UserError, match="commas may be part of the names"):
+        cells("a.txt", "Ada, PER\n")

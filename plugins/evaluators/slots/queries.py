@@ -9,6 +9,7 @@ from relsift.core import Source, UserError
 from relsift.core.columns import fold
 from relsift.core.files import AnyPath
 from relsift.core.tables import UNTYPED
+from relsift.plugins.annotators.tables import read_names
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 WORD = regex.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
@@ -45,17 +46,14 @@ def name_key(name: str) -> str:
 
 
 def read_queries(path: AnyPath) -> list[Query]:
-    """TAC KBP's XML, or a name on each line with, after a tab, its type."""
+    """TAC KBP's XML, or a list or table of names, perhaps with types."""
     source = Source(path)
     if source.head.lstrip().startswith(b"<"):
         queries = _read_xml(source)
     else:
-        rows = [[cell.strip() for cell in line.split("\t")] for _, line in source.lines()]
-        rows = [row for row in rows if row[0]]
-        if rows and fold(rows[0][0]) in ("name", "names", "query"):
-            del rows[0]
-        types = {name: rest[0] if rest and rest[0] else UNTYPED for name, *rest in rows}
-        queries = [Query(name, name, kind) for name, kind in types.items()]
+        source.close()
+        listed = (name for name in read_names(source.path) if name.spelling == name.entity)
+        queries = list({n.entity: Query(n.entity, n.entity, n.type) for n in listed}.values())
     if not queries:
         raise UserError("the file holds no queries", "Give a name on each line.", path)
     return queries
@@ -69,7 +67,7 @@ def _read_xml(source: Source) -> list[Query]:
         raise UserError(f"bad XML: {error}", remedy, source.name, error.position[0]) from None
     queries: dict[str, Query] = {}
     for number, node in enumerate(root.iter("query"), 1):
-        id, name = node.get("id", ""), node.findtext("name", "").strip()
+        id, name = node.get("id", ""), " ".join(node.findtext("name", "").split())
         if not (id and name) or id in queries:
             remedy = 'Write <query id="Q1"><name>…</name><enttype>PER</enttype></query>.'
             raise UserError(f"query {number} needs a name and its own id", remedy, source.name)
