@@ -80,6 +80,7 @@ def english():
     paths = [DATA / "relations" / name for name in ENGLISH]
     paths += [DATA / "treebanks" / "en_ewt" / f"{s}.conllu.gz" for s in ("train", "dev", "test")]
     paths += [DATA / "distant" / "nyt" / "text.txt.gz", REVIEWS]
+    paths += [DATA / "formats" / name for name in ("brat", "docred", "fewrel", "pubtator")]
     sentences = [sentence.forms for sentence in sentences_of(read_words(paths, compose()))]
     for path in sorted((DATA / "applications" / "mlqe-pe").glob("*.tsv.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as lines:

@@ -16,8 +16,10 @@ from relsift.correction.edits import Edits, Kind
 from relsift.frames import Frame
 from relsift.grammar import stage
 
-COLUMNS = ("line", "column", "kind", "original", "replacement", "confidence", "reason", "context")
-COLUMNS += ("start_char", "end_char")
+COLUMNS = (
+    *("line", "column", "kind", "original", "replacement", "confidence", "reason", "context"),
+    *("start_char", "end_char"),
+)
 CONTEXT = 4  # tokens on each side
 _BREAK = re.compile(r"\r\n?|\n")
 
@@ -136,7 +138,7 @@ class Document:
         better = {Kind.PREPOSITION: f"'{edit['word']}'", Kind.ORDER: f"'{swapped}'"}
         times = float(f"{np.exp(min(edit['odds'], 20)):.2g}")
         choice = better.get(kind, "leaving it out")
-        return f"by the clean text, {choice} is {times:,.10g} times as likely here as '{written}'"
+        return f"the model finds {choice} {times:,.10g} times as likely here as '{written}'"
 
 
 def _cased(word: str, capital: bool) -> str:

@@ -16,7 +16,7 @@ from relsift.correction.text import Text
 # N-grams, with a view (see `Text.views`) for each token, or a dot to pass over it.
 NGRAMS = "ww cc tt wc cw wt tw ee www ccc ttt twt wtt ttw tttt wcw w.w c.c".split()  # noqa: SIM905
 # The two words themselves. Arcs teach these too: they show the order of words that stand apart.
-PAIRS = ["ww", "wc", "cw", "cc"]
+PAIRS = [("w", "w"), ("w", "c"), ("c", "w"), ("c", "c")]
 
 
 class Order:

@@ -55,7 +55,7 @@ class Prepositions:
     def __init__(self, prepositions: list[str], parser: Stage | None) -> None:
         self.choices, self.parser = ["", *prepositions], parser
         templates = TEMPLATES + (ARC_TEMPLATES if parser else "")
-        self.templates = [template.split() for template in templates.split(",")]
+        self.templates = [list(map(tuple, each.split())) for each in templates.split(",")]
         self.signs = np.ones(len(self.templates), np.float32)
         self.model = Softmax(len(self.choices), bits=20)
         self.counts = np.ones(len(self.choices))

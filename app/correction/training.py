@@ -13,6 +13,7 @@ from relsift.core.columns import Ints
 from relsift.core.corpus import MAX_TOKENS
 from relsift.core.files import AnyPath
 from relsift.core.inputs import report_skipped
+from relsift.core.sheets import read_sheet
 from relsift.core.tables import Tokens
 from relsift.grammar import read_words, stage
 from relsift.plugins.readers.text import passages
@@ -48,7 +49,7 @@ def _has_pairs(path: Path) -> bool:
 def _read_pairs(tables: Sequence[Path], config: Config) -> tuple[Corpus, Corpus]:
     pairs, skipped = list[list[str]](), Counter[str]()
     for table in tables:
-        rows = [line.strip().split("\t") for _, line in Source(table).lines() if line.strip()]
+        rows = [row.cells for row in read_sheet(table)]
         whole = [row for row in rows if len(row) == 2]
         skipped["lines that are not a translation, a tab and a post-edit"] += len(rows) - len(whole)
         if 2 * sum(set(a.split()).isdisjoint(b.split()) for a, b in whole) > len(whole):

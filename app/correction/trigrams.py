@@ -27,7 +27,7 @@ class Trigrams:
 
     def log_probability(self, trigrams: Ints) -> Floats:
         """Of the last word of each, after the two before it."""
-        probability = np.full(trigrams.shape[1], 1 / len(self.orders[0][0].keys))
+        probability: Floats = np.full(trigrams.shape[1], 1 / len(self.orders[0][0].keys))
         for length, (counts, totals, kinds) in enumerate(self.orders, 1):
             history = _keys(trigrams[-length:-1])
             kept = np.maximum(counts.of(_keys(trigrams[-length:])) - DISCOUNT, 0)
@@ -42,7 +42,7 @@ class _Tally:
 
     def of(self, keys: Ints) -> Ints:
         row = np.searchsorted(self.keys, keys) % len(self.keys)
-        return self.counts[row] * (self.keys[row] == keys)
+        return np.where(self.keys[row] == keys, self.counts[row], 0)
 
 
 def _keys(grams: Ints) -> Ints:

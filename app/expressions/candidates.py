@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from relsift.core import Corpus, Symbols, Trees
-from relsift.core.columns import Bools, Floats, Ints, fold
+from relsift.core.columns import Bools, Floats, Ints, fold, offsets_of
 from relsift.expressions import shapes
 
 LONGEST = 5  # words
@@ -46,7 +46,8 @@ class Words:
     def joined(self, first: Ints, last: Ints) -> Bools:
         """Whether both tokens exist, and are words with no punctuation between them."""
         stretch = self._bounded_stretch
-        return (stretch[first] == stretch[last]) & (stretch[first] >= 0)
+        joined: Bools = (stretch[first] == stretch[last]) & (stretch[first] >= 0)
+        return joined
 
     @cached_property
     def _bounded_stretch(self) -> Ints:
@@ -76,7 +77,7 @@ class Candidates:
     @cached_property
     def first(self) -> Ints:
         """[candidates, length]: the tokens of each one's first occurrence."""
-        return self.tokens[np.cumsum(self.count) - self.count]
+        return self.tokens[offsets_of(self.count)[:-1]]
 
     @cached_property
     def is_split(self) -> Bools:
@@ -143,4 +144,5 @@ def _separable(words: Words, tokens: Ints) -> Ints:
 
 
 def _has_gap(tokens: Ints) -> Bools:
-    return tokens[:, -1] - tokens[:, 0] >= tokens.shape[1]
+    has_gap: Bools = tokens[:, -1] - tokens[:, 0] >= tokens.shape[1]
+    return has_gap

@@ -28,7 +28,8 @@ class Statistics:
 
         That is the cosine measure, from 0 to 1, without the occurrence that made it a candidate.
         """
-        return (self._count(tokens) - 1) / np.sqrt(self._parts(tokens))
+        cosine: Floats = (self._count(tokens) - 1) / np.sqrt(self._parts(tokens))
+        return cosine
 
     def information(self, tokens: Ints) -> Floats:
         """Pointwise mutual information at the weakest seam, likewise discounted."""
@@ -40,7 +41,8 @@ class Statistics:
     def score(self, found: Candidates) -> Floats:
         alone = found.mean(self._unrivalled(found)) - found.mean(self._cuts_compound(found.tokens))
         alone -= self._nested(found)
-        return np.log(self.association(found.first)) + TIER_GAIN * self.tier(found) + alone
+        score: Floats = np.log(self.association(found.first)) + TIER_GAIN * self.tier(found) + alone
+        return score
 
     def _count(self, tokens: Ints) -> Ints:
         if tokens.shape[1] == 1:

@@ -64,7 +64,7 @@ def test_each_suggestion_has_its_place_confidence_and_reason(clean, tmp_path, ov
         (4, 42, "repetition", ""),
     ]
     assert all(0.5 <= suggestion["confidence"] < 1 for suggestion in found)
-    assert "'on' is" in found[0]["reason"]
+    assert "finds 'on'" in found[0]["reason"]
 
 
 def test_only_apply_rewrites_and_it_keeps_all_other_bytes(clean, tmp_path, capsys):
