@@ -62,6 +62,8 @@ class Fillings:
 
 
 class Filler:
+    """Follows a template's legs as the matcher would, but with every candidate in step."""
+
     def __init__(self, corpus: Corpus, candidates: Ints) -> None:
         self.corpus, self.candidates = corpus, candidates
         self.view: Callable[[str], View] = cache(self._view)
@@ -88,9 +90,8 @@ class Filler:
         for head_first, legs in readings(numbered):
             fillings = Fillings(np.flatnonzero(self.head_first == head_first), {})
             for leg in legs:
-                fillings = (
-                    self._type(fillings, leg) if leg[0] == TYPES else self._walk(fillings, leg)
-                )
+                follow = self._type if leg[0] == TYPES else self._walk
+                fillings = follow(fillings, leg)
             parts.append(fillings)
         blanks = {
             place: Symbols(np.concatenate([part.blanks[place].ids for part in parts]), blank.names)

@@ -67,9 +67,9 @@ def readings(pattern: str) -> list[Reading]:
 
 def _reading(elements: Elements) -> Reading:
     elements = _covering(elements)
-    (left, first), (right, second) = (
+    (left, first), (right, second) = [
         (place, each) for place, each in enumerate(elements) if type(each) is Argument
-    )
+    ]
     head, tail = (first, second) if first.number == 1 else (second, first)
     legs = [
         (BETWEEN, elements[left + 1 : right]),

@@ -64,7 +64,9 @@ class TrieMatcher:
             return parts
 
         found = np.concatenate([*chain.from_iterable(in_threads(match, len(head), least=2048))])
-        offsets = offsets_of(counts).astype(np.int32 if len(found) < 1 << 31 else np.int64)
+        offsets = offsets_of(counts.view(np.int32)).astype(
+            np.int32 if len(found) < 1 << 31 else np.int64
+        )
         entries = np.ones(len(found), bool), found.view(np.int32), offsets
         return csr_array(entries, (len(head), self.patterns))
 

@@ -69,7 +69,7 @@ class GraphMatcher:
     """Looks the hash of each candidate's paths up among those of the patterns."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        parsed = parse_each(patterns, _read_path)
+        parsed = list(parse_each(patterns, _read_path))
         self.words = Symbols.of(word for words, _ in parsed for word in ("", *words, ""))
         self.links = np.array([link for _, links in parsed for link in links], np.int64)
         self.offsets = offsets_of(np.array([len(links) for _, links in parsed], np.int64))

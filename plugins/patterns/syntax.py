@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeAlias, TypeVar
 from unicodedata import category
@@ -150,14 +150,13 @@ def write(*elements: Element) -> str:
     return inert(" ".join(map(_text, elements)))
 
 
-def parse_each(patterns: Sequence[str], read: Callable[[str], Parsed]) -> list[Parsed]:
+def parse_each(patterns: Sequence[str], read: Callable[[str], Parsed]) -> Iterator[Parsed]:
     """`read` of every pattern, for a `compile` method: a failure says which one it was."""
-    parsed: list[Parsed] = []
-    try:
-        parsed.extend(map(read, patterns))
-    except Malformed as error:
-        raise BadPattern(len(parsed), error.problem, error.remedy) from None
-    return parsed
+    for index, pattern in enumerate(patterns):
+        try:
+            yield read(pattern)
+        except Malformed as error:
+            raise BadPattern(index, error.problem, error.remedy) from None
 
 
 @lru_cache(maxsize=1 << 17)

@@ -83,7 +83,8 @@ def most_telling(groups: list[Tallies]) -> list[Ints]:
 def _spread(chosen: Bools) -> Ints:
     """Up to `SAMPLE` of the chosen rows, evenly spaced."""
     rows = np.flatnonzero(chosen)
-    return rows[np.linspace(0, len(rows), min(len(rows), SAMPLE), endpoint=False).astype(int)]
+    count = min(len(rows), SAMPLE)
+    return rows[np.arange(count) * len(rows) // max(count, 1)]
 
 
 def _distinct(values: Ints) -> tuple[Ints, Ints]:

@@ -9,6 +9,8 @@ The arrays are unsigned, which spares a test for a negative index at every acces
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from relsift.core.corpus import MAX_TOKENS
@@ -27,7 +29,7 @@ def _hash(node: int, symbol: int) -> np.int64:
 
 
 @inlined
-def _put(rows: Naturals, row: int, a: int, b: int, c: int, d: int) -> None:
+def _put(rows: Naturals, row: int, a: Any, b: Any, c: Any, d: Any) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = a, b, c, d
 
 
@@ -55,8 +57,8 @@ def _lay(
     symbol_offsets: Naturals,
     mentions: Naturals,
     bordering: Naturals,
-    first: int,
-    length: int,
+    first: np.int64,
+    length: np.int64,
     offers: Naturals,
     offer_offsets: Naturals,
 ) -> None:
@@ -111,7 +113,7 @@ def walk(
     begins, ends = np.empty(6, np.uint32), np.empty(6, np.uint32)
     offer_offsets = np.empty(PLACES, np.uint32)
     accepted, mask = reached[len(step_counts) :], len(table) - 1
-    total, laid = 0, -1
+    total, laid = 0, np.int64(-1)
     for candidate in range(len(heads)):
         head, tail = heads[candidate], tails[candidate]
         first, length = np.int64(mentions[head, FIRST]), np.int64(mentions[head, LENGTH])

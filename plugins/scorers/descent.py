@@ -8,12 +8,16 @@ Dropout spreads the credit over overlapping patterns; it and the few epochs are 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from relsift.core.columns import Floats, Ints, Table, offsets_of
 from relsift.plugins.compiled import kernel
+
+Unsigned: TypeAlias = NDArray[np.unsignedinteger[Any]]  # Indexing with it is faster.
 
 EPOCHS = 3
 DROPOUT = 0.5
@@ -49,7 +53,7 @@ def descend(
 ) -> None:
     """Move `terms` and `intercepts`, in place, to their mean over every epoch but the first."""
     candidates, patterns = task.matches.shape
-    matches = task.matches.indptr.astype(np.uint64), task.matches.indices.astype(np.uint32)
+    offsets, matched = task.matches.indptr.astype(np.uint64), task.matches.indices.astype(np.uint32)
     rule_offsets = offsets_of(np.bincount(terms.pattern, minlength=patterns)).astype(np.uint32)
     weight, intercept = terms.weight.copy(), intercepts.copy()
     rules = rule_offsets, terms.relation.astype(np.uint32), weight, terms.squares
@@ -58,7 +62,8 @@ def descend(
     for epoch in range(EPOCHS):
         _epoch(
             random.permutation(candidates),
-            *matches,
+            offsets,
+            matched,
             task.targets,
             task.votes,
             task.exclusive,
@@ -77,20 +82,20 @@ def descend(
 @kernel
 def _epoch(
     order: Ints,
-    match_offsets: Ints,
-    matched: Ints,
+    match_offsets: Unsigned,
+    matched: Unsigned,
     targets: Floats,
     votes: Floats,
     exclusive: bool,
-    rule_offsets: Ints,
-    relation: Ints,
+    rule_offsets: Unsigned,
+    relation: Unsigned,
     weight: Floats,
     squares: Floats,
     intercept: Floats,
     intercept_squares: Floats,
     rate: np.float32,
     state: np.uint64,
-    active: Ints,
+    active: Unsigned,
 ) -> None:
     """For each candidate: g = vote × (p - target), then w -= rate × g / √(1 + Σ g²)."""
     one, relations = np.float32(1), len(intercept)
@@ -100,7 +105,7 @@ def _epoch(
         for match in range(match_offsets[candidate], match_offsets[candidate + 1]):
             state = state * _MULTIPLIER + _INCREMENT
             active[count] = matched[match]
-            count += state >= _KEPT_FROM
+            count += 1 if state >= _KEPT_FROM else 0
 
         for r in range(relations):
             odds[r] = 0

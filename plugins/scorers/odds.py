@@ -6,8 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Symbols, Weights
-from relsift.core.columns import Bools, Floats, Ints
+from relsift.core.columns import Bools, Floats
 from relsift.plugins.compiled import kernel
+from relsift.plugins.scorers.descent import Unsigned
 
 CERTAIN = 600.0  # A greater logit, as from an edited weight, would overflow.
 FLOOR = 0.01  # a smaller probability is not reported
@@ -61,23 +62,31 @@ def _chances(logits: Floats, exclusive: bool) -> Floats:
 
 
 def _logits(fired: csr_array, weights: Weights) -> tuple[Floats, Bools]:
-    rules = weights.rules
-    intercepts = [weights.intercepts.get(name, 0.0) for name in rules.relation.names]
-    logits = np.tile(np.array(intercepts, float), (fired.shape[0], 1))
+    """[candidates, relations]: the logit, and whether a rule with a positive weight fired."""
+    rules, names = weights.rules, weights.rules.relation.names
+    intercepts = np.array([weights.intercepts.get(name, 0.0) for name in names], float)
+    if weights.exclusive:  # A relation that has no rule left still has its share of the odds.
+        ruleless = [value for name, value in weights.intercepts.items() if name not in names]
+        intercepts -= np.logaddexp.reduce([0.0, *ruleless])
+    logits = np.tile(intercepts, (fired.shape[0], 1))
     favoured = np.zeros(logits.shape, bool)
-    _add(
-        *(
-            fired.indptr.astype(np.uint64),
-            fired.indices.astype(np.int32, copy=False).view(np.uint32),
-        ),
-        *(rules.relation.ids.astype(np.uint32), rules.weight.astype(float), logits, favoured),
-    )
+    offsets, entries = fired.indptr.astype(np.uint64), fired.indices.astype(np.int32, copy=False)
+    relation, weight = rules.relation.ids.astype(np.uint32), rules.weight.astype(float)
+    _add(offsets, entries.view(np.uint32), relation, weight, logits, favoured)
+    # A relation that a user added has no intercept, and competes only where it has a reason.
+    added = [column for column, name in enumerate(names) if name not in weights.intercepts]
+    logits[:, added] -= CERTAIN * ~favoured[:, added]
     return logits, favoured
 
 
 @kernel
 def _add(
-    offsets: Ints, fired: Ints, relation: Ints, weight: Floats, logits: Floats, favoured: Bools
+    offsets: Unsigned,
+    fired: Unsigned,
+    relation: Unsigned,
+    weight: Floats,
+    logits: Floats,
+    favoured: Bools,
 ) -> None:
     for candidate in range(len(logits)):
         for entry in range(offsets[candidate], offsets[candidate + 1]):

@@ -183,6 +183,16 @@ def test_probabilities_compete_need_a_reason_and_survive_huge_weights():
     assert together == pytest.approx(np.array([[2 / 9, 6 / 9], [0, 0], [0, 1]]))
 
 
+def test_other_relations_rows_that_do_not_fire_change_no_score():
+    decisions = {"exclusive": True, "intercepts": {"R": -1.0, "S": 0.5}}
+    scores = [
+        probabilities(csr_array([[True, False]]), weights_of(relations, [2.0, 1.0], **decisions))
+        for relations in ("RS", "RR", ["R", "added by hand"])
+    ]
+    expected = np.e / (1 + np.e + np.exp(0.5))
+    assert [each[0, 0] for each in scores] == pytest.approx([expected] * 3)
+
+
 @pytest.mark.parametrize("exclusive", [True, False])
 def test_calibration_recovers_a_planted_scale_and_shift(exclusive):
     rng, logits = np.random.default_rng(0), np.linspace(-6, 6, 7)
@@ -191,7 +201,7 @@ def test_calibration_recovers_a_planted_scale_and_shift(exclusive):
     rows = (
         replace(sentence("A", "x", "B", "R" * int(each)), candidates=[(0, 1)]) for each in holds
     )
-    weights = weights_of("R" * 7, logits, exclusive=exclusive)
+    weights = weights_of("R" * 7, logits, exclusive=exclusive, intercepts={"R": 0.0})
     found = calibration(csr_array(np.eye(7, dtype=bool)[rule]), weights, corpus_of(rows))
     assert found == pytest.approx((0.4, -1), abs=0.07)
 
