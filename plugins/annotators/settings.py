@@ -53,7 +53,7 @@ class NameSettings(EntitySettings):
 
 @dataclass(frozen=True)
 class SpacySettings:
-    """A spaCy pipeline, run on relsift's tokens. It needs the extra `relsift[spacy]`.
+    """A spaCy pipeline, run on relsift's tokens. It needs the `spacy` extra.
 
     Attributes:
         model: The name of an installed pipeline, such as `de_core_news_sm`.

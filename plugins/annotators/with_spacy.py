@@ -54,7 +54,7 @@ def _processed(corpus: Corpus, model: str, without: str) -> Iterator[Any]:
 @cache
 def _pipeline(model: str) -> Any:
     if not find_spec("spacy"):
-        raise UserError("spaCy is not installed", "Run: pip install 'relsift[spacy]'")
+        raise UserError("spaCy is not installed", 'In the checkout, run: pip install ".[spacy]"')
     # By package name only: a path in a model's settings must not choose code to run.
     if model not in entry_points(group="spacy_models").names:
         remedy = f"Run: python -m spacy download {model}"
