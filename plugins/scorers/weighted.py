@@ -21,6 +21,10 @@ from relsift.plugins.scorers.sparse import COMMON, DISTANT, JUDGED, fit_sparse, 
 
 log = logging.getLogger("relsift")
 
+# Against a fact table F1 is flat and its peak is noise, so the threshold is the middle of those
+# that reach this share of the best.
+PLATEAU = 0.92
+
 
 class Trial(NamedTuple):
     columns: Ints  # of each rule's pattern among the proposals
@@ -64,21 +68,26 @@ class WeightedScorer(Scorer):
         rules = weights.rules
         fired = fire(task.matches, columns, rules, corpus)
         precision, example = track_record(fired, rules.relation, corpus, rows)
-        telling = rules.weight * np.log1p(rules.support) * precision
+        telling = rules.weight * np.log1p(rules.support) * precision**2
+        if proposals.memorising is not None:  # A name tells a reader less than a phrase does.
+            telling /= 1 + 2 * proposals.memorising[columns]
         rules = replace(rules, precision=precision, example=example)
         rules = rules[np.lexsort((-rules.weight, -telling.clip(0)))]
-        return replace(weights, rules=rules, threshold=self._threshold(points))
+        return replace(weights, rules=rules, threshold=self._threshold(points, corpus.distant))
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:
         return probabilities(fired, weights)
 
-    def _threshold(self, points: Curve) -> float:
+    def _threshold(self, points: Curve, noisy: bool) -> float:
         if self.settings.threshold is not None:
             return self.settings.threshold
         if not points.f1.any():
             return 0.5
         if (wanted := self.settings.precision) is None:
-            return float(points.threshold[points.f1.argmax()])
+            if not noisy:
+                return float(points.threshold[points.f1.argmax()])
+            plateau = points.threshold[points.f1 >= PLATEAU * points.f1.max()]
+            return float(plateau[0] + plateau[-1]) / 2
         if wanted > (best := points.precision.max()):
             log.warning("no threshold gives precision %s on dev; the best is %.3f", wanted, best)
         precise = points[points.precision >= min(wanted, best)]
