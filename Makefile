@@ -8,7 +8,7 @@ run: .venv/product
 	$(BIN)/relsift run -o out/example
 
 test: .venv/tools
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/tools
 	PATH="$(CURDIR)/$(BIN):$$PATH" .ci/lint

@@ -86,7 +86,7 @@ class Parser(Fitted, Protocol):
 
 class Matcher(Protocol):
     def __call__(self, corpus: Corpus, trees: Trees | None) -> csr_array:
-        """[candidates, patterns], boolean, each match stored once. Trees come if they are needed."""
+        """[candidates, patterns], boolean, each match stored once. Trees come if needed."""
 
 
 class PatternType(Protocol):

@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from types import SimpleNamespace
 from typing import BinaryIO, TypeAlias, cast
 
 from relsift.core.errors import UserError
@@ -21,6 +22,7 @@ AnyPath: TypeAlias = str | PathLike[str]
 HEAD_BYTES = 1 << 16
 MAX_LINE_BYTES = 64 << 20
 MAX_WHOLE_BYTES = 2 << 30
+MAX_EXPANSION = 100
 BOM = "\ufeff".encode()
 
 MARK = ".relsift"
@@ -109,7 +111,7 @@ class Source:
         piped = self.name == "<stdin>"
         raw = sys.stdin.buffer if piped else self._opened.enter_context(self.path.open("rb"))
         zipped = cast(io.BufferedReader, raw).peek(2).startswith(b"\x1f\x8b")
-        return cast(BinaryIO, gzip.open(raw)) if zipped else raw
+        return cast(BinaryIO, _Unzipped(raw, self.name)) if zipped else raw
 
     def _read(self, size: int, line: bool = False) -> bytes:
         try:
@@ -118,6 +120,28 @@ class Source:
             raise UserError(f"damaged gzip data ({error})", "Copy it again.", self.name) from None
         except OSError as error:
             raise UserError(str(error.strerror), "Check the path.", self.name) from None
+
+
+class _Unzipped:
+    """Stops a small file from costing as much as a huge one."""
+
+    def __init__(self, raw: BinaryIO, name: str) -> None:
+        self._raw, self._name, self._taken = raw, name, 0
+        self._file = gzip.GzipFile(
+            fileobj=cast(BinaryIO, SimpleNamespace(read=self._take)), mode="rb"
+        )
+        self.readline = self._file.readline
+
+    def read(self, size: int) -> bytes:
+        if self._file.tell() > max(2 * MAX_LINE_BYTES, MAX_EXPANSION * self._taken):
+            problem = f"it unzips to over {MAX_EXPANSION} times its size, which no real text does"
+            raise UserError(problem, "If you mean it, unzip it first.", self._name)
+        return self._file.read(size)
+
+    def _take(self, size: int) -> bytes:
+        taken = self._raw.read(size)
+        self._taken += len(taken)
+        return taken
 
 
 def files_under(folder: Path) -> list[Path]:

@@ -60,3 +60,8 @@ def plug_in(monkeypatch):
         registry.register(SimpleNamespace(**{f"relsift_{kind}": hook}), f"test {kind}")
 
     return install
+
+
+def pytest_collection_modifyitems(items):
+    """Ray forks to start, which is safe only before JAX has started its threads."""
+    items.sort(key=lambda item: item.path.name != "test_cluster.py")

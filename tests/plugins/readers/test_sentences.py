@@ -98,3 +98,10 @@ def test_damaged_lines_give_a_corpus_or_a_message():
         except UserError as error:
             outcomes.add(error.file)
     assert outcomes == {2, "in.jsonl"}
+
+
+def test_a_gzip_that_expands_enormously_is_refused(tmp_path):
+    (tmp_path / "bomb.gz").write_bytes(gzip.compress(b"\n" * (16 << 20)) * 1000)
+    with pytest.raises(UserError, match="unzips to over 100 times"):
+        for _ in Source(tmp_path / "bomb.gz").blocks():
+            pass
