@@ -1,3 +1,3 @@
-from relsift.cli import main
+from relsift.cli import program
 
-raise SystemExit(main())
+raise SystemExit(program())

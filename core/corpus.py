@@ -128,6 +128,12 @@ class Corpus:
         digest.update(msgspec.msgpack.encode(replace(self), enc_hook=absorb))
         return digest.hexdigest()
 
+    @cached_property
+    def _vocabulary(self) -> Any:
+        from relsift.core.arrow import from_strings
+
+        return from_strings(self.tokens.form.names)
+
     def find_candidates(self, pairs: Pairs) -> Ints:
         """The row of each pair of mentions among the candidates, or -1."""
         width = np.int64(len(self.mentions))
@@ -150,8 +156,8 @@ class Corpus:
 
         from relsift.core.arrow import from_ints, from_strings
 
-        forms = self.tokens.form[ranges(self.offsets[sentence] + start, end - start)]
-        flat = from_strings(forms.names).take(from_ints(forms.ids))
+        forms = self.tokens.form.ids[ranges(self.offsets[sentence] + start, end - start)]
+        flat = self._vocabulary.take(from_ints(forms))
         spans = pa.LargeListArray.from_arrays(from_ints(offsets_of(end - start)), flat)
         return pc.binary_join(spans, from_strings([" "])[0])
 

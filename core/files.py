@@ -15,6 +15,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import BinaryIO, TypeAlias, cast
 
+import numpy as np
+
 from relsift.core.errors import UserError
 
 AnyPath: TypeAlias = str | PathLike[str]
@@ -56,8 +58,11 @@ class Source:
     def blocks(self, size: int = 8 << 20) -> Iterator[tuple[int, bytes]]:
         """The input in blocks of whole lines, each with the number of its first line."""
         line = self._first_line
+        if self._content is not None:
+            yield line, self._content.removeprefix(BOM)
+            return
         with self._opened:
-            block = self.head + self._read(size if self._content is None else -1)
+            block = self.head + self._read(size)
             while block:
                 rest = self._read(MAX_LINE_BYTES, line=True)
                 if len(rest) == MAX_LINE_BYTES:
@@ -66,7 +71,7 @@ class Source:
                     raise UserError(problem, "Break it into lines.", self.name, line)
                 block += rest
                 yield line, block
-                line += block.count(b"\n")
+                line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
                 block = self._read(size)
 
     def pieces(self) -> Iterator["Source"]:

@@ -65,12 +65,12 @@ def are_correct(predictions: Predictions, corpus: Corpus) -> Bools:
 
 def _fitting(cell: str, types: list[str]) -> Bools:
     """[head type, tail type]. An unknown type, in the rule or in the text, fits any other."""
-    names, unknown = np.array(types, dtype=object), fold(UNTYPED)
+    unknown = fold(UNTYPED)
 
-    def like(wanted: str) -> Bools:
-        return np.isin(names, [wanted, unknown]) | (wanted == unknown)
+    def like(wanted: str) -> list[bool]:
+        return [name == wanted or unknown in (name, wanted) for name in types]
 
     fits = np.full((len(types), len(types)), not cell)
     for head, tail in read_types(cell):
-        fits |= np.outer(like(fold(head)), like(fold(tail)))
+        fits |= np.outer(like(fold(head)), like(fold(tail))).astype(bool)
     return fits

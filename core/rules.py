@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from relsift.core.columns import Bools, Floats, Ints, Strings, Symbols, Table
@@ -74,6 +75,7 @@ def write_types(pairs: Iterable[tuple[str, str]]) -> str:
     return " | ".join(f"{head}>{tail}" for head, tail in escaped)
 
 
+@lru_cache(maxsize=1024)
 def read_types(cell: str) -> list[tuple[str, str]]:
     name = r"((?:\\.|[^\\>|])+)"
     if cell and not re.fullmatch(rf"{name}>{name}(\|{name}>{name})*", cell):

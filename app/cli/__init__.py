@@ -31,6 +31,16 @@ class _Arguments(argparse.ArgumentParser):
         self.exit(2, f"relsift: error: {message}. See `{self.prog} --help`.\n")
 
 
+def program() -> int:
+    """`main`, in a process that is ours alone, and so may be tuned."""
+    gc.set_threshold(200_000)  # Millions of small objects are made, and next to no cycles.
+    sys.setswitchinterval(0.0005)  # A thread that returns from compiled code should not wait long.
+    try:
+        return main()
+    finally:
+        gc.freeze()  # Nothing needs collecting on the way out.
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     top = _Arguments(prog="relsift", description="Readable patterns that find facts in text.")
@@ -48,7 +58,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal that is not UTF-8.
-    gc.set_threshold(200_000)  # Millions of small objects are made, and next to no cycles.
     command = import_module(f"{__name__}.{'try_pattern' if argv[0] == 'try' else argv[0]}")
     parser = _Arguments(prog=f"relsift {argv[0]}", description=COMMANDS[argv[0]])
     command.define(parser)
