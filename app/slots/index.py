@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 
@@ -28,6 +30,7 @@ _SCHEMA = f"""
     CREATE TABLE aliases (key TEXT PRIMARY KEY, spelling TEXT, entity TEXT) WITHOUT ROWID;
     CREATE INDEX aliases_by_entity ON aliases (entity)
 """
+_ANY_TEXT = "0text0"  # A term of all unmarked text, where a name with no word in it may stand.
 _UNSTORED = ("relations", "candidates", "lemmas", "conllu")
 
 
@@ -73,12 +76,10 @@ class Index:
     def search(self, names: Sequence[str]) -> Iterator[Corpus]:
         """The passages that hold any of the names, in the order in which they were added."""
         execute, ids = self._connection.execute, set[int]()
-        for phrase in {" ".join(WORD.findall(fold(name))).strip(" _") for name in names}:
+        phrases = {" ".join(WORD.findall(fold(name))).strip(" _") or _ANY_TEXT for name in names}
+        for phrase in phrases | set(map(_mention_term, names)):
             # A phrase holds only word characters, so nothing in a name is an operator.
-            if phrase:
-                found = execute("SELECT rowid FROM terms WHERE terms MATCH ?", [f'"{phrase}"'])
-            else:
-                found = execute("SELECT id FROM passages")
+            found = execute("SELECT rowid FROM terms WHERE terms MATCH ?", [f'"{phrase}"'])
             ids.update(id for (id,) in found)
         sql = "SELECT record FROM passages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
         records = execute(sql, [str(sorted(ids))])
@@ -157,10 +158,23 @@ def _record(sentence: Sentence) -> bytes:
 
 
 def _terms(sentence: Sentence) -> str:
-    names = [mention.name for mention in sentence.mentions or () if mention.name]
-    text = " ".join([sentence.text or "", *sentence.forms, *names])
-    # SQLite splits and folds ASCII as `WORD` and `fold` do.
-    return text if text.isascii() else " ".join(WORD.findall(fold(text)))
+    """Where the input marks the mentions, no model adds any, so only those are worth finding."""
+    if sentence.mentions is None:
+        text = " ".join([_ANY_TEXT, sentence.text or "", *sentence.forms])
+        # SQLite splits and folds ASCII as `WORD` and `fold` do.
+        return text if text.isascii() else " ".join(WORD.findall(fold(text)))
+    names = []
+    for head in {head for head, _ in sentence.candidates or ()}:
+        start, end, _, name = sentence.mentions[head]
+        names += [" ".join(sentence.forms[start:end]), name]
+        if sentence.text and sentence.spans:
+            names.append(sentence.text[sentence.spans[start][0] : sentence.spans[end - 1][1]])
+    return " ".join(map(_mention_term, filter(None, names)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _mention_term(name: str) -> str:
+    return hashlib.blake2b(name_key(name).encode(), digest_size=8).hexdigest()
 
 
 def _layers(sentence: Sentence) -> tuple[bool, ...]:

@@ -65,14 +65,10 @@ class Filler:
     def read(self, corpus: Corpus) -> Corpus:
         """Take in a corpus as a reader gives it, and return it as the model prepared it."""
         prepared = self.model.prepare(corpus)
-        asked = self._asked(prepared)
-        head = prepared.candidates.head
-        corpus = prepared.take(prepared.mentions.sentence[head[asked[head]]])
+        asked = prepared.candidates[self._asked(prepared)[prepared.candidates.head]]
+        corpus = replace(prepared, candidates=asked).take(prepared.mentions.sentence[asked.head])
         for findings in self.model.predict_in_parts(corpus) if len(corpus) else ():
-            part, found = findings.corpus, findings.predictions
-            about = self._asked(part)[part.candidates.head[found.candidate]]
-            relevant = replace(findings, predictions=found[about], reasons=findings.reasons[about])
-            for extraction in extractions_of(relevant):
+            for extraction in extractions_of(findings):
                 self._add(extraction)
         return prepared
 

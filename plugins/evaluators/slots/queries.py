@@ -1,6 +1,7 @@
 """What is asked: an entity's name, and perhaps its type."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from xml.etree import ElementTree
 
 import regex
@@ -40,6 +41,7 @@ class Query:
         return slot not in self.ignored and (owner not in ("per", "org") or self.fits(owner))
 
 
+@lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """Equal for names that differ in case, in full stops, or in spaces around punctuation."""
     return " ".join(_PIECE.findall(fold(name)))
