@@ -153,9 +153,8 @@ def store_options() -> None:
     store, nodes = ConfigStore.instance(), {}
     for group in STAGES:
         for name, plugin in installed().options(group).items():
-            defaults = Choice(group, plugin, plugin.settings and plugin.settings()).values
-            own = {key: value for key, value in defaults.items() if key not in SHARED}
-            nodes[group, name] = {"name": name, **own}
+            node = Choice(group, plugin, plugin.settings and plugin.settings()).node
+            nodes[group, name] = {key: value for key, value in node.items() if key not in SHARED}
             store.store(name, nodes[group, name], group, provider="relsift")
     for name, plugin in installed().options("pattern").items():
         node = nodes.get(("scorer", plugin.scorer or "precision"), {"name": plugin.scorer})

@@ -56,6 +56,11 @@ class Choice:
         """The settings as plain data."""
         return msgspec.to_builtins(self.settings, enc_hook=str) or {}
 
+    @property
+    def node(self) -> dict[str, Any]:
+        """What `Registry.choose` takes."""
+        return {"name": self.plugin.name, **self.values}
+
     def create(self) -> Any:
         with self.blamed():
             factory = self.plugin.factory

@@ -125,7 +125,8 @@ class Corpus:
                 return value.dtype.str, value.shape
             return value.tolist()
 
-        digest.update(msgspec.msgpack.encode(replace(self), enc_hook=absorb))
+        fields_alone = replace(self)  # A copy has none of the cached properties.
+        digest.update(msgspec.msgpack.encode(fields_alone, enc_hook=absorb))
         return digest.hexdigest()
 
     @cached_property

@@ -76,8 +76,10 @@ class Stage:
 
         with self.choice.blamed():
             files = self.cache.get(self._key, fit_and_pack)
-            if not fresh:
-                fit() if files is None else _unpack(self.plugin, files)
+            if not fresh and files is not None:
+                _unpack(self.plugin, files)
+            elif not fresh:
+                fit()
         return self.plugin
 
     def annotate(self, corpus: Corpus) -> Corpus:

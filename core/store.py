@@ -104,5 +104,4 @@ def was_edited(folder: Path) -> bool:
 
 
 def _node(choice: Choice) -> dict[str, Any]:
-    values = {name: value for name, value in choice.values.items() if name not in TABLES}
-    return {"name": choice.plugin.name, **values}
+    return {name: value for name, value in choice.node.items() if name not in TABLES}

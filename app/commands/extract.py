@@ -90,10 +90,11 @@ def _batches(
     work, skipped = partial(_extract, model, encode, keep or not encode), Counter[str]()
     if ray:
         from relsift.cluster import in_order_on_ray
-    batches = source.batches()
-    for lines, extractions, left_out in (
-        in_order_on_ray(work, batches, ray) if ray else in_order(work, batches)
-    ):
+
+        results = in_order_on_ray(work, source.batches(), ray)
+    else:
+        results = in_order(work, source.batches())
+    for lines, extractions, left_out in results:
         skipped += left_out
         yield lines, extractions
     report_skipped(skipped + source.skipped)

@@ -145,7 +145,7 @@ def _check_replaceable(folder: Path) -> None:
 
 
 def _save(stages: dict[str, Stage], folder: Path) -> None:
-    nodes = {g: {"name": s.choice.plugin.name, **s.choice.values} for g, s in stages.items()}
+    nodes = {group: stage.choice.node for group, stage in stages.items()}
     with staged(folder) as draft:
         draft.mkdir()
         for group, stage in stages.items():

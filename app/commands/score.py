@@ -77,9 +77,7 @@ def score(
         run_folder.check_writable(folder, overwrite)
 
     model = open_model(patterns, overrides=() if home else given)
-    chosen = {choice.group: choice for choice in model.choices}
-    nodes = {group: {"name": c.plugin.name, **c.values} for group, c in chosen.items()}
-    config = Config(config.values | {group: nodes[group] for group in ("pattern", "scorer")})
+    config = Config(config.values | {"pattern": model.pattern.node, "scorer": model.scorer.node})
     run = _Rescore(
         config.choices, execution.read_data(config, watch), config["seed"], config.cache, watch
     )

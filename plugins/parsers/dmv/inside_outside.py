@@ -24,7 +24,7 @@ from jax.experimental.xla_metadata import set_xla_metadata
 
 from relsift.plugins.parsers.dmv.loops import each_pair, get, loop, put, take, tally
 
-LANES = 64
+LANES = 80
 REACH = 2  # An arc's weight may depend on whether its words are adjacent.
 NEGLIGIBLE = 1e-290
 

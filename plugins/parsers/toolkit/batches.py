@@ -35,6 +35,8 @@ def decode_batches(lengths: Ints, decode: Callable[[Ints], Ints], kbest: int = 1
         for start in range(0, rows.shape[1], lanes_for(len(rows)))
     ]
 
+    batches.reverse()  # The longest first, so that no core is left with them at the end.
+
     def work(start: int, stop: int) -> None:
         for rows in batches[start:stop]:
             heads = decode(rows)
