@@ -151,7 +151,7 @@ class _Unzipped:
 
 def files_under(folder: Path) -> list[Path]:
     """In a fixed order, without hidden files, or the results of runs that were written there."""
-    files = []
+    files: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [f for f in filter(is_visible, folders) if not Path(parent, f, MARK).exists()]
         files += (Path(parent, name) for name in filter(is_visible, names))
