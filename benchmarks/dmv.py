@@ -3,8 +3,8 @@
     pip install torch && pip install --no-deps supar==1.1.4
 
 SuPar gets the same arc scores ready made, in unpadded batches of one length, and has no valence to
-handle. Our times include looking the scores up and, in the E-step, adding up the counts. The
-E-step has one core on both sides, and Viterbi one and then all.
+handle. Our times include looking the scores up and, in the E-step, adding up the counts. Both
+sides may use all cores.
 """
 
 import argparse
@@ -17,7 +17,6 @@ from harness import DATA, compare, seconds
 
 from relsift.core.inputs import Inputs
 from relsift.core.threads import CORES
-from relsift.plugins import compiled
 from relsift.plugins.parsers.dmv.expectation import Expectation
 from relsift.plugins.parsers.dmv.parser import Dmv
 from relsift.plugins.parsers.malt.english import EnglishTagger
@@ -63,16 +62,12 @@ def rows(most):
     news = EnglishTagger().annotate(news)
     parser, groups = trained(news)
     task = f"Viterbi, {len(news):,} sentences of {news.sentences.length.mean():.0f} tokens"
-    for cores in sorted({1, CORES}):
-        torch.set_num_threads(cores)
-        compiled.CORES = cores
-        ours = seconds(lambda: parser.parse(news), repeats=10)
-        theirs = peer_seconds(parser.table, groups, "argmax")
-        yield f"{task}, cores: {cores}", "SuPar argmax", theirs, ours
+    ours = seconds(lambda: parser.parse(news), repeats=10)
+    yield task, "SuPar argmax", peer_seconds(parser.table, groups, "argmax"), ours
 
 
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--sentences", type=int, help="use only the first so many")
-    torch.set_num_threads(1)
+    torch.set_num_threads(CORES)
     compare(rows(arguments.parse_args().sentences))

@@ -31,7 +31,8 @@ class Trigrams:
         for length, (counts, totals, kinds) in enumerate(self.orders, 1):
             history = _keys(trigrams[-length:-1])
             kept = np.maximum(counts.of(_keys(trigrams[-length:])) - DISCOUNT, 0)
-            mixed, total = kept + DISCOUNT * kinds.of(history) * probability, totals.of(history)
+            seen = kinds.of(history).clip(1)  # Where two hashes collide, one history has none.
+            mixed, total = kept + DISCOUNT * seen * probability, totals.of(history)
             np.divide(mixed, total, out=probability, where=total > 0)
         return np.log(probability)
 

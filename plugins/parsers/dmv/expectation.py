@@ -8,7 +8,8 @@ import numpy as np
 from jax.experimental.compilation_cache.compilation_cache import reset_cache
 
 from relsift.core.cache import cache_folder
-from relsift.core.columns import Ints
+from relsift.core.columns import Floats, Ints
+from relsift.core.threads import in_order
 from relsift.plugins.parsers.dmv.estimation import Counts
 from relsift.plugins.parsers.dmv.inside_outside import (
     LANES,
@@ -23,6 +24,7 @@ from relsift.plugins.parsers.settings import LONGEST_TRAINED
 from relsift.plugins.parsers.toolkit import ArcTable
 
 BATCHES = 128  # in one call of the kernel
+WORTH_TWO_THREADS = 10**7  # the sum of the cubes of the sentences' lengths
 TAGS = 64  # Tables are padded to a multiple of this, so that tag sets share a compilation.
 
 
@@ -32,9 +34,17 @@ class Expectation:
     def __init__(self, groups: Sequence[Ints], size: int) -> None:
         self._size, self._padded = size, -(-size // TAGS) * TAGS
         shape = LONGEST_TRAINED + 1, LONGEST_TRAINED + 1, LANES
+        distinct = [np.unique(group, axis=1, return_counts=True) for group in groups]
+        work = sum(len(group) ** 3 * len(times) for group, times in distinct)
+        # The shares do not follow the cores, so that sums add up in one order on every machine.
+        shares = (
+            [slice(0, None, 2), slice(1, None, 2)] if work > WORTH_TWO_THREADS else [slice(None)]
+        )
         with _float64_on_cpu():
-            self._calls = jax.device_put(list(_pack(groups)))
-            self._charts = Charts(*(jax.device_put(np.ones(shape)) for _ in Charts._fields))
+            self._calls = jax.device_put([list(_pack(distinct, share)) for share in shares])
+            self._charts = [
+                Charts(*(jax.device_put(np.ones(shape)) for _ in Charts._fields)) for _ in shares
+            ]
         with _compilations_kept():
             self(ArcTable.zeros(size))
 
@@ -46,18 +56,27 @@ class Expectation:
         padded.root[tags], padded.arc[tags, tags] = np.exp(table.root), np.exp(table.arc)
         padded.first[:, tags], padded.skip[tags] = np.exp(table.first), np.exp(-table.skip)
         weights = Weights(*(part.ravel() for part in padded.parts))
-        sums = Sums(np.zeros(size), np.zeros(size * size * 2), np.zeros(2 * size), np.zeros(LANES))
-        with _float64_on_cpu():
-            for batches in self._calls:
-                sums, self._charts = add_counts(weights, batches, sums, self._charts)
-        root, arc, first, likelihood = map(np.asarray, sums)
+
+        def count(share: int) -> list[Floats]:
+            sums = Sums(*map(np.zeros, (size, size * size * 2, 2 * size, LANES)))
+            with _float64_on_cpu():
+                for batches in self._calls[share]:
+                    sums, self._charts[share] = add_counts(
+                        weights, batches, sums, self._charts[share]
+                    )
+            return list(map(np.asarray, sums))
+
+        shares = in_order(count, [0, 1]) if len(self._calls) > 1 else [count(0)]
+        root, arc, first, likelihood = (
+            np.sum(parts, axis=0) for parts in zip(*shares, strict=True)
+        )
         arc, first = arc.reshape(size, size, 2), first.reshape(2, size)
         return Counts(root[tags], arc[tags, tags], first[:, tags]), float(likelihood.sum())
 
 
-def _pack(groups: Sequence[Ints]) -> Iterator[Batches]:
-    """The distinct sentences, longest first, and then unweighted ones of a word to fill up."""
-    distinct = [np.unique(group, axis=1, return_counts=True) for group in groups]
+def _pack(distinct: Sequence[tuple[Ints, Ints]], share: slice) -> Iterator[Batches]:
+    """A share of the sentences, longest first, and then unweighted ones of a word to fill up."""
+    distinct = [(group[:, share], times[share]) for group, times in distinct]
     count = sum(len(copies) for _, copies in distinct)
     room = -(-count // (BATCHES * LANES)) * BATCHES * LANES
     length, copies = np.ones(room, np.int32), np.zeros(room)
