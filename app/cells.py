@@ -63,7 +63,8 @@ class Cell:
             return Result(values, failure=cause)
 
     def _run(self, config: Config, name: str) -> Result:
-        stamp, data = stamp_for(config), _data_digest(config)
+        data = _data_digest(config)
+        stamp = stamp_for(config, data)
         folder = self.folder and self.folder / _folder_name(name)
         if folder and config["cache"] and run_folder.stamp_of(folder) == stamp:
             with suppress(UserError):  # If it is damaged, it is run again.
@@ -87,10 +88,10 @@ class Cell:
         return light
 
 
-def stamp_for(config: Config) -> str:
-    """A hash of the settings, the data and the code."""
+def stamp_for(config: Config, data: str | None = None) -> str:
+    """A hash of the settings, the code and the data, whose digest a caller may have already."""
     plugins = [choice.fingerprint for choice in config.choices.values()]
-    return digest([config.values, _data_digest(config), plugins, _own_code()])
+    return digest([config.values, data or _data_digest(config), plugins, _own_code()])
 
 
 def _data_digest(config: Config) -> str:

@@ -92,8 +92,8 @@ def _finished(folder: Path, request: str) -> Comparison | None:
     if run_folder.stamp_of(folder) != request or not (folder / run_folder.REPORT).exists():
         return None
     with suppress(UserError):
-        results = [Result.load(cell) for cell in runs_in(folder)]
-        stamps = [run_folder.stamp_of(cell) for cell in runs_in(folder)]
+        cells = list(runs_in(folder))
+        results, stamps = list(map(Result.load, cells)), list(map(run_folder.stamp_of, cells))
         configs = [Config(result.config) for result in results]
         if all(config["cache"] for config in configs) and stamps == list(map(stamp_for, configs)):
             return Comparison(results, folder)
