@@ -16,11 +16,11 @@ if TYPE_CHECKING:
     from relsift.commands.score import score as score
     from relsift.commands.try_pattern import try_pattern as try_pattern
     from relsift.core import UserError as UserError
-    from relsift.models import open_model as open_model
+    from relsift.models.opening import open_model as open_model
 
 _COMMANDS = "run extract parse try_pattern score report index query mwe correct"
 _HOMES = {name: f"commands.{name}" for name in _COMMANDS.split()}
-_HOMES |= {"open_model": "models", "UserError": "core"}
+_HOMES |= {"open_model": "models.opening", "UserError": "core"}
 
 
 def __getattr__(name: str) -> Any:

@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
-from unittest.mock import patch
 
 from relsift.core import UserError
 
@@ -35,7 +34,7 @@ def connected(address: str) -> Iterator[Any]:
     environment = {"RAY_USAGE_STATS_ENABLED": "0"}
     if address == LOCAL:
         environment["RAY_AUTH_TOKEN"] = secrets.token_hex()
-    with patch.dict(os.environ, environment), tempfile.TemporaryDirectory() as home:
+    with _environment(environment), tempfile.TemporaryDirectory() as home:
         import ray
 
         if ray.is_initialized():
@@ -103,8 +102,21 @@ def _start_private(ray: Any, home: Path, options: dict[str, Any]) -> None:
     workers = {"env_vars": {"HOME": str(Path.home())}}
     daemons = {"HOME": str(home), "PYTHONUSERBASE": site.getuserbase()}
     constants = ray._private.ray_constants
-    with (
-        patch.dict(os.environ, daemons | {constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}),
-        patch.object(constants, "ENABLE_RAY_CLUSTER", False),
-    ):
-        ray.init(LOCAL, include_dashboard=False, runtime_env=workers, **options)
+    enabled, constants.ENABLE_RAY_CLUSTER = constants.ENABLE_RAY_CLUSTER, False
+    try:
+        with _environment(daemons | {constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}):
+            ray.init(LOCAL, include_dashboard=False, runtime_env=workers, **options)
+    finally:
+        constants.ENABLE_RAY_CLUSTER = enabled
+
+
+@contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    before = os.environ.copy()
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before)

@@ -20,11 +20,15 @@ from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from relsift.core import UserError, installed
-from relsift.core.cache import Cache, cache_folder
+from relsift.core import Corpus, Plugin, UserError, installed
 from relsift.core.choice import Choice
-from relsift.core.files import AnyPath
-from relsift.core.registry import STAGES
+from relsift.core.io.inputs import Input, Inputs
+from relsift.core.io.sources import AnyPath
+from relsift.core.registry import ANNOTATORS, STAGES
+from relsift.core.run.cache import NO_CACHE, Cache, cache_folder
+from relsift.core.run.preparer import Preparer
+from relsift.core.run.stages import Stage
+from relsift.plugins.shared.inputs import open_inputs
 
 SHARED = ("language", "facts", "names")
 """Settings of the whole run, which each plugin with a setting of the same name follows."""
@@ -79,7 +83,21 @@ class Config:
     @property
     def cache(self) -> Cache:
         size = int(self["cache_gigabytes"] * 2**30)
-        return Cache(cache_folder() / "stages", size) if self["cache"] else Cache()
+        return Cache(cache_folder() / "stages", size) if self["cache"] else NO_CACHE
+
+    @cached_property
+    def untrained_preparer(self) -> Preparer:
+        """The tokenizer and the entity finder as they are before they have seen any text."""
+        return Preparer({group: Stage(self.choices[group]) for group in ("tokenizer", "entities")})
+
+    def preparer(self, text: Corpus) -> Preparer:
+        """The chosen annotators and parser, which learn from `text` when first used."""
+        return Preparer.learning(self.choices, text, self["seed"], self.cache)
+
+    def inputs(self, items: Sequence[Input]) -> Inputs:
+        """Files and folders, to be read in this configuration's format and language."""
+        tables, tokenizer = (self["facts"], self["names"]), self.untrained_preparer.tokenize
+        return open_inputs(items, self["data"]["format"], tables, tokenizer)
 
 
 def compose(overrides: Sequence[str] = (), **paths: AnyPath | None) -> Config:
@@ -126,12 +144,13 @@ def checked(overrides: Sequence[str], sweep: bool = False) -> list[str]:
             raise UserError(f"'{override}' gives several values", "Add -m to sweep them.")
         if key in STAGES and not value.startswith("glob("):
             for name in parsed.sweep_string_iterator() if swept else [parsed.value()]:
-                installed().plugin(key, str(name))
+                _store_option(key, str(name))
         result.append(override)
     return result
 
 
 def swept_keys(overrides: Sequence[str]) -> list[str]:
+    """The settings that are given several values."""
     parsed = OverridesParser.create().parse_overrides(list(overrides))
     return [override.get_key_element() for override in parsed if override.is_sweep_override()]
 
@@ -153,8 +172,7 @@ def store_options() -> None:
     store, nodes = ConfigStore.instance(), {}
     for group in STAGES:
         for name, plugin in installed().options(group).items():
-            node = Choice(group, plugin, plugin.settings and plugin.settings()).node
-            nodes[group, name] = {key: value for key, value in node.items() if key not in SHARED}
+            nodes[group, name] = {"name": name, **_defaults(plugin)}
             store.store(name, nodes[group, name], group, provider="relsift")
     for name, plugin in installed().options("pattern").items():
         node = nodes.get(("scorer", plugin.scorer or "precision"), {"name": plugin.scorer})
@@ -175,6 +193,21 @@ def explained() -> Iterator[None]:
         if unknown := re.match("Could not override '(.*?)'", problem):
             problem = f"there is no setting '{unknown[1]}' with the plugins chosen"
         raise UserError(problem, "`relsift plugins` lists the options and settings.") from None
+
+
+def _store_option(group: str, option: str) -> None:
+    """Check that an option exists. One that chains annotators, like `names+spacy`, is made here."""
+    names = option.split("+") if group in ANNOTATORS else [option]
+    first, *later = (installed().plugin(group, name) for name in names)
+    if later:
+        then = {plugin.name: _defaults(plugin) for plugin in later}
+        node = {"name": first.name, **_defaults(first), "then": then}
+        ConfigStore.instance().store(option, node, group, provider="relsift")
+
+
+def _defaults(plugin: Plugin) -> dict[str, Any]:
+    values = Choice("", plugin, plugin.settings and plugin.settings()).values
+    return {key: value for key, value in values.items() if key not in SHARED}
 
 
 def _parses(override: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
-from relsift.core.columns import Table
+from relsift.core.data.columns import Table
 
 SHOWN = 30
 
@@ -16,6 +16,7 @@ class Frame(list[dict[str, Any]]):
 
     @classmethod
     def of(cls, table: Table) -> Frame:
+        """The rows of a table of columns."""
         columns = {name: column.tolist() for name, column in table.columns().items()}
         return cls(
             dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
@@ -36,6 +37,7 @@ class Frame(list[dict[str, Any]]):
 
 
 def html_table(first: Iterable[Mapping[str, Any]], total: int) -> str:
+    """The first rows of a table, for a notebook."""
     rows = Frame(map(dict, first))
 
     def cell(value: Any) -> str:

@@ -15,14 +15,14 @@ import numpy as np
 
 from relsift.config import compose, overrides_of
 from relsift.core import Corpus, Sentence, Symbols, corpus_of, installed
-from relsift.core.corpus import MAX_TOKENS
-from relsift.core.model import checked_matches
-from relsift.core.pipeline import Run
-from relsift.core.stages import Stage
-from relsift.core.store import load_model, save_model
-from relsift.core.trees import chain
-from relsift.datasets import EXAMPLE
-from relsift.splits import read_splits
+from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.data.trees import chain
+from relsift.core.model.model import checked_matches
+from relsift.core.run.pipeline import Run
+from relsift.core.run.stages import Stage
+from relsift.models.folder import load_model, save_model
+from relsift.runs.datasets import EXAMPLE
+from relsift.runs.splits import read_splits
 
 
 def check_parser(name: str, **settings: Any) -> None:
@@ -113,7 +113,7 @@ def _run(group: str, name: str, settings: dict[str, Any]) -> Run:
 def _check_round_trip(run: Run) -> None:
     with tempfile.TemporaryDirectory() as folder:
         save_model(run.model, Path(folder, "model"))
-        loaded = load_model(Path(folder, "model"), installed()).extract(run.splits["test"])
+        loaded = load_model(Path(folder, "model")).extract(run.splits["test"])
     before, after = run.findings("test").predictions, loaded.predictions
     assert len(before), "the model finds nothing in the example"
     same = np.array_equal(before.candidate, after.candidate) and np.allclose(

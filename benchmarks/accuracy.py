@@ -9,9 +9,9 @@ import numpy as np
 from classifier import CORPORA, Classifier, pipeline
 from harness import DATA, ENGLISH, table
 
-from relsift.core.curves import curve
-from relsift.core.firing import are_correct
-from relsift.core.inputs import Inputs
+from relsift.core.io.inputs import Inputs
+from relsift.core.model.firing import are_correct
+from relsift.core.run.curves import curve
 from relsift.plugins.evaluators.relations import score_relations, score_unseen_pairs
 from relsift.reporting.bootstrap import p_value, resampled_f1
 

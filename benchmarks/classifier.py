@@ -16,12 +16,12 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from relsift import execution
 from relsift.config import compose
 from relsift.core import Corpus, sentences_of
-from relsift.core.curves import best_threshold
-from relsift.core.firing import are_correct, predictions_of
-from relsift.core.pipeline import Run
+from relsift.core.model.firing import are_correct, predictions_of
+from relsift.core.run.curves import best_threshold
+from relsift.core.run.pipeline import Run
+from relsift.runs import execution
 
 CORPORA = (*ENGLISH, "indore_hi", "dbpedia_pt")
 LANGUAGES = {"indore_hi": "hi", "dbpedia_pt": "pt"}

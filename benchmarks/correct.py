@@ -17,12 +17,12 @@ from harness import DATA, ENGLISH, compare, seconds, table
 from nltk import edit_distance
 
 import relsift
+from relsift.applications.correction.corrector import Corrector
+from relsift.applications.correction.edits import EditKind
+from relsift.applications.correction.prepositions import find_prepositions
+from relsift.applications.words import read_words
 from relsift.config import compose
 from relsift.core import Sentence, corpus_of, sentences_of
-from relsift.correction.corrector import Corrector
-from relsift.correction.edits import Kind
-from relsift.correction.prepositions import find_prepositions
-from relsift.grammar import read_words
 
 MLQE = DATA / "applications" / "mlqe-pe"
 EWT = DATA / "treebanks" / "en_ewt"
@@ -77,7 +77,7 @@ def edited(words, place, new):
 
 def neighbours(words, kind, prepositions):
     """The edits of a kind. They both plant errors and repair them."""
-    if kind == Kind.ORDER:
+    if kind == EditKind.ORDER:
         pairs = enumerate(pairwise(words))
         return [(i, [b, a]) for i, (a, b) in pairs if (a + b).isalpha() and a.lower() != b.lower()]
     places = [i for i, word in enumerate(words) if word.lower() in prepositions]
@@ -130,7 +130,7 @@ def real(split, folder):
         best = [
             (*model.best(words, neighbours(words, kind, common)), line)
             for line, (words, _) in enumerate(pairs)
-            for kind in (Kind.PREPOSITION, Kind.ORDER)
+            for kind in (EditKind.PREPOSITION, EditKind.ORDER)
         ]
         surest = tally((line, words) for _, words, line in sorted(best, reverse=True)[:50])
         return "trigram model of the post-edits, its surest 50", surest, surest, ""
@@ -171,7 +171,9 @@ def planted(split, name, language):
                 row = text.sentence[edits.start[edit]]
                 words, place = sentences[row], edits.start[edit] - text.corpus.offsets[row]
                 new = (
-                    words[place : place + 2][::-1] if kind == Kind.ORDER else [edits.word.at(edit)]
+                    words[place : place + 2][::-1]
+                    if kind == EditKind.ORDER
+                    else [edits.word.at(edit)]
                 )
                 best[row] = max(best[row], (edits.score[edit], edited(words, place, new)))
             return best
@@ -197,7 +199,10 @@ def planted(split, name, language):
 
     table(
         (f"{name} {split}, % repaired", "prepositions", "swaps"),
-        ((name, repaired(by, Kind.PREPOSITION), repaired(by, Kind.ORDER)) for name, by in rows()),
+        (
+            (name, repaired(by, EditKind.PREPOSITION), repaired(by, EditKind.ORDER))
+            for name, by in rows()
+        ),
     )
 
 
@@ -210,7 +215,7 @@ def speed(folder):
 
     def search():
         for words in sentences[::share]:
-            for kind in (Kind.PREPOSITION, Kind.ORDER):
+            for kind in (EditKind.PREPOSITION, EditKind.ORDER):
                 model.best(words, neighbours(words, kind, common))
 
     theirs = seconds(lambda: Trigrams(sentences), repeats=1) + share * seconds(search, repeats=1)

@@ -14,7 +14,7 @@ import numpy as np
 from harness import DATA, compare, seconds
 from ufal.chu_liu_edmonds import chu_liu_edmonds as ufal_decode
 
-from relsift.core.inputs import Inputs
+from relsift.core.io.inputs import Inputs
 from relsift.plugins.parsers.toolkit import chu_liu_edmonds, spanning_trees
 
 TOP = 10

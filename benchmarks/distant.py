@@ -13,9 +13,10 @@ from pathlib import Path
 from harness import DATA, table
 
 import relsift
-from relsift.core.sheets import write_sheet
 from relsift.fact_table import FactTable
-from relsift.plugins.annotators.tables import key_of, read_facts
+from relsift.plugins.shared.names import name_key
+from relsift.plugins.shared.sheets import write_sheet
+from relsift.plugins.shared.tables import read_facts
 
 
 def facts_of(path):
@@ -23,7 +24,7 @@ def facts_of(path):
 
 
 def keys(facts):
-    return {(key_of(head), relation, key_of(tail)) for head, relation, tail, *_ in facts}
+    return {(name_key(head), relation, name_key(tail)) for head, relation, tail, *_ in facts}
 
 
 def withhold(facts):

@@ -15,11 +15,11 @@ import numpy as np
 import torch
 from harness import DATA, compare, seconds
 
-from relsift.core.inputs import Inputs
-from relsift.core.threads import CORES
+from relsift.core.io.inputs import Inputs
+from relsift.core.run.threads import CORES
+from relsift.plugins.annotators.tags.taggers import EnglishTagger
 from relsift.plugins.parsers.dmv.expectation import Expectation
 from relsift.plugins.parsers.dmv.parser import Dmv
-from relsift.plugins.parsers.malt.english import EnglishTagger
 from relsift.plugins.parsers.settings import DmvSettings
 from relsift.plugins.parsers.toolkit import by_length
 

@@ -11,7 +11,7 @@ PARSERS = "parser=left_branching,dmv,malt,ncmi_mst,subtree_dop"
 
 def claims():
     import relsift
-    from relsift.comparison import Comparison
+    from relsift.runs.comparison import Comparison
 
     scores, differences = {}, {}
     for corpus in ENGLISH:

@@ -18,8 +18,8 @@ from udapi.core.document import Document
 
 import relsift
 from relsift.core import sentences_of
-from relsift.core.inputs import Inputs
-from relsift.plugins.parsers.malt.english import EnglishTagger
+from relsift.core.io.inputs import Inputs
+from relsift.plugins.annotators.tags.taggers import EnglishTagger
 
 COPIES = 10
 

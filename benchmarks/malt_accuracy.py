@@ -10,9 +10,9 @@ import sys
 from harness import DATA, ENGLISH, table
 
 import relsift
-from relsift.core.inputs import Inputs
+from relsift.core.io.inputs import Inputs
 from relsift.plugins.evaluators.attachment import attachment
-from relsift.plugins.parsers.malt.model import Model
+from relsift.plugins.parsers.malt.model import MaltModel
 
 TREEBANKS = DATA / "treebanks"
 
@@ -25,7 +25,7 @@ def treebanks():
     def row(folder):
         split = "train" if (folder / "train.conllu.gz").exists() else "dev"
         train, test = (Inputs([folder / f"{name}.conllu.gz"]).read() for name in (split, "test"))
-        model = Model.train(train, seed=0)
+        model = MaltModel.train(train, seed=0)
         tagged = model.encoder.tag(test)
         gold, own = (attachment(test, model.parse(corpus)) for corpus in (test, tagged))
         return (

@@ -10,10 +10,10 @@ import numpy as np
 from harness import DATA, table
 
 from relsift.core import Corpus
-from relsift.core.inputs import Inputs
-from relsift.core.tables import Tokens
+from relsift.core.data.tables import Tokens
+from relsift.core.io.inputs import Inputs
 from relsift.plugins.evaluators.attachment import attachment
-from relsift.plugins.parsers.malt.model import Model
+from relsift.plugins.parsers.malt.model import MaltModel
 from relsift.plugins.parsers.malt.settings import MaltSettings
 from relsift.plugins.parsers.malt.unlabelled import train_with_text, word_classes
 
@@ -46,7 +46,7 @@ def rows(name, options):
         figures, samples = [], 1 if size == len(train) else 5 if size == 100 else 2
         for seed in range(samples):
             sample = train.take(np.random.default_rng(seed).permutation(len(train))[:size])
-            models = [Model.train(sample, seed)]
+            models = [MaltModel.train(sample, seed)]
             for grammars in ((), MaltSettings.grammars):
                 models.append(train_with_text(sample, text, classes, grammars, seed))
             figures.append([scores(model, test) for model in models])

@@ -10,9 +10,10 @@ from classifier import pipeline
 from harness import compare, seconds
 
 from relsift.core import sentences_of
-from relsift.core.columns import fold
+from relsift.core.data.columns import fold
+from relsift.core.model.extractions import Argument
 from relsift.plugins.patterns.matcher import TrieMatcher
-from relsift.plugins.patterns.syntax import Argument, Gap, parse
+from relsift.plugins.patterns.syntax import Gap, parse
 
 PATTERNS = 3000
 ARGUMENTS = {1: b"\x01 ", 2: b"\x02 "}

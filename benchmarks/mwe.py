@@ -18,9 +18,9 @@ from nltk import collocations
 from scipy.stats import spearmanr
 
 import relsift
+from relsift.applications.words import read_words
 from relsift.config import compose
 from relsift.core import Sentence, corpus_of, sentences_of
-from relsift.grammar import read_words
 
 STREUSLE = DATA / "applications" / "streusle"
 REVIEWS = STREUSLE / "reviews.conllu.gz"

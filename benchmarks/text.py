@@ -13,10 +13,10 @@ from harness import DATA, compare, seconds
 from spacy.matcher import PhraseMatcher
 from spacy.util import filter_spans
 
-from relsift.core.inputs import Inputs
-from relsift.plugins.annotators.entities import EntityFinder
+from relsift.core.io.inputs import Inputs
+from relsift.plugins.annotators.entities.finder import EntityFinder
 from relsift.plugins.annotators.settings import EntitySettings, NameSettings, TokenizerSettings
-from relsift.plugins.annotators.tokenizer import Tokenizer
+from relsift.plugins.annotators.tokens.tokenizer import Tokenizer
 
 
 def with_spacy(folder, language):

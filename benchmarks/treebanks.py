@@ -13,8 +13,8 @@ from harness import DATA, table
 
 from relsift.config import compose
 from relsift.core import Trees
-from relsift.core.inputs import Inputs
-from relsift.core.pipeline import Run
+from relsift.core.io.inputs import Inputs
+from relsift.core.run.pipeline import Run
 from relsift.plugins.evaluators.attachment import attachment
 from relsift.plugins.parsers.induction import training_set
 from relsift.plugins.parsers.settings import InductionSettings

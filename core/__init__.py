@@ -1,10 +1,13 @@
-"""The corpus, the plugin contracts and the pipeline. Nothing here names a plugin."""
+"""The corpus, the plugin contracts and the pipeline. Nothing here names a plugin.
 
-from relsift.core.columns import Symbols
+Plugins may rely on the names that are exported here and in `columns`. All else is private.
+"""
+
 from relsift.core.contracts import (
     Annotator,
     BadPattern,
     Evaluator,
+    Knowledge,
     Matcher,
     Metrics,
     Needs,
@@ -13,25 +16,32 @@ from relsift.core.contracts import (
     Reader,
     Scorer,
 )
-from relsift.core.corpus import Corpus
+from relsift.core.data.columns import Symbols
+from relsift.core.data.corpus import Corpus
+from relsift.core.data.sentence import Mention, Relation, Sentence, corpus_of, sentences_of
+from relsift.core.data.tables import UNTYPED, Candidates, Mentions, Origin, Relations
+from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
-from relsift.core.files import Source
 from relsift.core.hooks import Plugin, hookimpl
+from relsift.core.io.sources import Source
+from relsift.core.model.rules import Evidence, Proposals, Rules, Weights
 from relsift.core.registry import installed
-from relsift.core.rules import Evidence, Proposals, Rules, Weights
-from relsift.core.sentence import Mention, Relation, Sentence, corpus_of, sentences_of
-from relsift.core.trees import Trees
 
 __all__ = [
+    "UNTYPED",
     "Annotator",
     "BadPattern",
+    "Candidates",
     "Corpus",
     "Evaluator",
     "Evidence",
+    "Knowledge",
     "Matcher",
     "Mention",
+    "Mentions",
     "Metrics",
     "Needs",
+    "Origin",
     "Parser",
     "PatternType",
     "Plugin",
@@ -39,6 +49,7 @@ __all__ = [
     "Proposals",
     "Reader",
     "Relation",
+    "Relations",
     "Rules",
     "Scorer",
     "Sentence",

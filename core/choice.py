@@ -1,12 +1,14 @@
 """A plugin together with its settings."""
 
+from __future__ import annotations
+
 import hashlib
 import pkgutil
 import sys
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -14,15 +16,18 @@ from typing import Any, Self
 import msgspec
 
 from relsift.core.errors import PluginError, UserError
-from relsift.core.files import files_under
 from relsift.core.hooks import Plugin
+from relsift.core.io.sources import files_under
 
 
 @dataclass(frozen=True)
 class Choice:
+    """A plugin with its settings and, for an annotator, the others of its group that follow it."""
+
     group: str
     plugin: Plugin
     settings: Any = None
+    then: tuple[Choice, ...] = ()
 
     @classmethod
     def of(
@@ -44,12 +49,12 @@ class Choice:
             )
         except msgspec.ValidationError as error:
             problem = str(error).replace("`$.", f"`{group}.")
-            remedy = "`relsift plugins` explains the settings."
-            raise UserError(f"bad setting for {group}={plugin.name}: {problem}", remedy) from None
+            problem = f"bad setting for {group}={plugin.name}: {problem}"
+            raise UserError(problem, topic="settings") from None
         return cls(group, plugin, settings)
 
     def __str__(self) -> str:
-        return f"{self.group}={self.plugin.name}"
+        return f"{self.group}={'+'.join(each.plugin.name for each in (self, *self.then))}"
 
     @property
     def values(self) -> dict[str, Any]:
@@ -59,24 +64,26 @@ class Choice:
     @property
     def node(self) -> dict[str, Any]:
         """What `Registry.choose` takes."""
-        return {"name": self.plugin.name, **self.values}
+        then = {each.plugin.name: each.values for each in self.then}
+        return {"name": self.plugin.name, **self.values} | ({"then": then} if then else {})
 
     def create(self) -> Any:
-        with self.blamed():
+        """A new instance of the plugin."""
+        with self.naming_crashes():
             factory = self.plugin.factory
             build = pkgutil.resolve_name(factory) if isinstance(factory, str) else factory
             return build() if self.settings is None else build(self.settings)
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def naming_crashes(self) -> Iterator[None]:
         """Name this plugin if the code inside crashes."""
         try:
             yield
         except (UserError, OSError, MemoryError):
             raise
         except Exception as error:
-            remedy = "Set RELSIFT_DEBUG=1 for the traceback."
-            raise PluginError(f"{self} failed: {type(error).__name__}: {error}", remedy) from error
+            problem = f"{self} failed: {type(error).__name__}: {error}"
+            raise PluginError(problem, topic="crash") from error
 
     @cached_property
     def fingerprint(self) -> tuple[Any, ...]:
@@ -84,21 +91,18 @@ class Choice:
         factory = self.plugin.factory
         module = factory.partition(":")[0] if isinstance(factory, str) else factory.__module__
         settings = msgspec.to_builtins(self.settings, enc_hook=digest_of_files)
-        return str(self), settings, digest_of_code(module.partition(".")[0]), digest_of_code()
+        code = digest_of_code(module.partition(".")[0]), digest_of_code()
+        return str(self), settings, *code, *(each.fingerprint for each in self.then)
 
 
-def has_valid_settings(plugin: Plugin) -> bool:
-    return plugin.settings is None or is_dataclass(plugin.settings())
-
-
-def digest_of_files(path: Path) -> str:
+def digest_of_files(path: Path, ignored: Callable[[Path], bool] = lambda path: False) -> str:
     """A hash of a file, or of all those in a folder."""
     if not path.exists():
         raise UserError("no such file or folder", "Check the path.", path)
     if not (path.is_file() or path.is_dir()):
         return uuid.uuid4().hex  # A pipe can be read only once, and is new each time.
     digest = hashlib.sha256()
-    for file in files_under(path) if path.is_dir() else [path]:
+    for file in files_under(path, ignored) if path.is_dir() else [path]:
         if "__pycache__" not in file.parts:
             with file.open("rb") as stream:
                 digest.update(bytes(file.relative_to(path)))
@@ -107,6 +111,7 @@ def digest_of_files(path: Path) -> str:
 
 
 def digest_of_code(package: str = "relsift") -> str:
+    """A hash of a package's files, as they were when it was first asked for."""
     module = sys.modules.get(package) or pkgutil.resolve_name(package)
     if package == "relsift":  # In a checkout, its parts lie side by side.
         return _digest_once(Path(__file__).parent, Path(__file__).parents[1] / "plugins")

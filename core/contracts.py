@@ -7,20 +7,22 @@ that nothing needs, and refuse an impossible combination before any work.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from relsift.core import state
-from relsift.core.corpus import Corpus, Layer
-from relsift.core.files import Source
-from relsift.core.rules import Evidence, Proposals, Weights
-from relsift.core.trees import Trees
+from relsift.core.data.corpus import Corpus, Layer
+from relsift.core.data.trees import Trees
+from relsift.core.io import state
+from relsift.core.io.sources import Source
+from relsift.core.model.rules import Evidence, Proposals, Weights
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from relsift.core.pipeline import Run
+    from relsift.core.run.pipeline import Run
 
 Needs: TypeAlias = Set[Layer]
 Metrics: TypeAlias = dict[str, Any]
@@ -32,6 +34,24 @@ class BadPattern(ValueError):
     def __init__(self, index: int, problem: str, remedy: str) -> None:
         super().__init__(index, problem, remedy)
         self.index, self.problem, self.remedy = index, problem, remedy
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What an annotator was told about the world, under the names that it was given."""
+
+    facts: Iterable[tuple[str, str, str]] = ()  # head, relation and tail
+    aliases: Iterable[tuple[str, str]] = ()  # a further name, and its entity's own
+    symmetric: Collection[str] = ()  # the relations that hold both ways
+
+    @classmethod
+    def merged(cls, parts: Sequence[Knowledge]) -> Knowledge:
+        """All that several annotators know."""
+        return cls(
+            chain.from_iterable(part.facts for part in parts),
+            chain.from_iterable(part.aliases for part in parts),
+            {relation for part in parts for relation in part.symmetric},
+        )
 
 
 class Fitted(Protocol):
@@ -47,12 +67,14 @@ class Fitted(Protocol):
 class Reader(Protocol):
     priority: int = 0  # Of the readers that recognise a file, the highest reads it.
     line_based: bool = False  # Each line stands alone, so pieces of a file can be read at once.
+    tokenizer: Callable[[Corpus], Corpus] | None = None
+    """The run's, which is set before reading, for a format that marks characters in plain text."""
 
     def recognises(self, source: Source) -> bool:
         """Judge by `source.head` and `source.suffix` alone."""
 
     def read(self, source: Source) -> Iterator[Corpus]:
-        """The input in batches of bounded size, where the format allows."""
+        """The input in batches of whole documents: of bounded size, where the format allows."""
 
 
 class Annotator(Fitted, Protocol):
@@ -64,9 +86,15 @@ class Annotator(Fitted, Protocol):
     needs: Needs = frozenset()
 
     def fit(self, corpus: Corpus, seed: int) -> None:
-        return None
+        """Learn from the training corpus. By default, there is nothing to learn."""
+        return
 
-    def annotate(self, corpus: Corpus) -> Corpus: ...
+    def annotate(self, corpus: Corpus) -> Corpus:
+        """The corpus with this annotator's layer."""
+
+    def knowledge(self) -> Knowledge:
+        """The facts and names that it holds, by which output is merged and marked as known."""
+        return Knowledge()
 
 
 class Parser(Fitted, Protocol):
@@ -77,11 +105,18 @@ class Parser(Fitted, Protocol):
 
     needs: Needs = frozenset()
     supervised: bool = False
+    has_tagger: bool = False  # It chooses its tags in `tag`, and is given no other tagger's.
 
     def fit(self, corpus: Corpus, seed: int) -> None:
-        return None
+        """Learn from the training corpus. By default, there is nothing to learn."""
+        return
 
-    def parse(self, corpus: Corpus) -> Trees: ...
+    def tag(self, corpus: Corpus) -> Corpus:
+        """The corpus with the tags by which it is parsed."""
+        return corpus
+
+    def parse(self, corpus: Corpus) -> Trees:
+        """A tree for each sentence."""
 
 
 class Matcher(Protocol):
@@ -95,13 +130,16 @@ class PatternType(Protocol):
     needs: Needs = frozenset({"trees"})
     needs_to_match: Needs = frozenset()
 
-    def propose(self, corpus: Corpus, trees: Trees | None) -> Proposals: ...
+    def propose(self, corpus: Corpus, trees: Trees | None) -> Proposals:
+        """The patterns that the labelled candidates suggest."""
 
-    def compile(self, patterns: Sequence[str]) -> Matcher: ...
+    def compile(self, patterns: Sequence[str]) -> Matcher:
+        """A matcher for these patterns. Raises `BadPattern`."""
 
 
 class Scorer(Protocol):
-    def fit(self, proposals: Proposals, train: Evidence, dev: Evidence, seed: int) -> Weights: ...
+    def fit(self, proposals: Proposals, train: Evidence, dev: Evidence, seed: int) -> Weights:
+        """Choose and weigh rules on train, and their threshold on dev."""
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:
         """From [candidates, rules] to [candidates, rules.relation.names], with scores in (0, 1].

@@ -4,7 +4,10 @@ from os import PathLike
 
 
 class UserError(Exception):
-    """A mistake that the user can mend: what is wrong, what to do about it, and where."""
+    """A mistake that the user can mend: what is wrong, what to do about it, and where.
+
+    A `topic` lets a front end add how the remedy is spelled there.
+    """
 
     def __init__(
         self,
@@ -12,9 +15,11 @@ class UserError(Exception):
         remedy: str = "",
         file: str | PathLike[str] | None = None,
         line: int | None = None,
+        topic: str = "",
     ) -> None:
-        super().__init__(problem, remedy, file, line)
+        super().__init__(problem, remedy, file, line, topic)
         self.problem, self.remedy, self.file, self.line = problem, remedy, file, line
+        self.topic = topic
 
     def __str__(self) -> str:
         place = "".join(f"{part}:" for part in (self.file, self.line) if part)

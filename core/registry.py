@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import is_dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import pluggy
 
 from relsift.core import hooks
-from relsift.core.choice import Choice, has_valid_settings
+from relsift.core.choice import Choice
 from relsift.core.errors import PluginError, UserError
 from relsift.core.hooks import Plugin
 
@@ -40,7 +41,7 @@ class Registry:
                     group = plugin.group if kind == "annotator" else kind
                     if group not in GROUPS:
                         raise PluginError(f"annotator {plugin.name} needs a group of {ANNOTATORS}")
-                    if not has_valid_settings(plugin):
+                    if plugin.settings and not is_dataclass(plugin.settings()):
                         raise PluginError(f"the settings of {plugin.name} are not a dataclass")
                     if offered.setdefault((group, plugin.name), plugin) is not plugin:
                         raise PluginError(f"{group}={plugin.name} is defined twice")
@@ -53,6 +54,7 @@ class Registry:
         return {name: next(iter(providers.values())) for name, providers in found}
 
     def plugin(self, group: str, name: str) -> Plugin:
+        """The one plugin of a group that has this name."""
         providers = self._providers[group].get(name)
         if not providers:
             choices = ", ".join(self.options(group))
@@ -65,9 +67,14 @@ class Registry:
     def choose(
         self, group: str, node: Mapping[str, Any], shared: Mapping[str, Any] | None = None
     ) -> Choice:
-        """The choice that a configuration node describes: a `name`, and any settings."""
-        values = {key: value for key, value in node.items() if key != "name"}
-        return Choice.of(group, self.plugin(group, node["name"]), values, shared or {})
+        """The choice that a configuration node describes: a `name`, and any settings.
+
+        Under `then`, an annotator's node has the settings of those that follow it, by name.
+        """
+        values = {key: value for key, value in node.items() if key not in ("name", "then")}
+        choice = Choice.of(group, self.plugin(group, node["name"]), values, shared or {})
+        later = ({"name": name, **own} for name, own in node.get("then", {}).items())
+        return replace(choice, then=tuple(self.choose(group, each, shared) for each in later))
 
 
 @cache

@@ -11,6 +11,8 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from relsift.cli.advice import ADVICE
+
 COMMANDS = {
     "run": "learn patterns and evaluate them; with -m, a grid of settings",
     "extract": "find facts in new text with a model or a pattern file",
@@ -90,7 +92,9 @@ def _guarded(command: Callable[[], int | None]) -> int:
             error, UserError | OSError | MemoryError
         ):
             raise
-        log.error("error: %s", "out of memory" if isinstance(error, MemoryError) else error)
+        advice = ADVICE.get(error.topic, "") if isinstance(error, UserError) else ""
+        message = "out of memory" if isinstance(error, MemoryError) else f"{error} {advice}"
+        log.error("error: %s", message.strip())
         return 2
     finally:
         signal.signal(signal.SIGTERM, before)

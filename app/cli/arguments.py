@@ -1,12 +1,14 @@
 """Arguments that several commands take."""
 
 import re
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 
 def add_data(parser: ArgumentParser, default: str = "the bundled example") -> None:
+    """--data, --facts and --names."""
     parser.add_argument(
         "--data",
         metavar="PATH",
@@ -17,17 +19,26 @@ def add_data(parser: ArgumentParser, default: str = "the bundled example") -> No
     add_names(parser)
 
 
+def add_inputs(parser: ArgumentParser, example: str) -> None:
+    """Paths and overrides, in any order, which `split_inputs` tells apart."""
+    about = f"a file, a folder, or -; and Hydra overrides, such as {example}"
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help=about)
+
+
 def add_names(parser: ArgumentParser) -> None:
+    """--names."""
     parser.add_argument("--names", metavar="FILE", help="entity names: name, type, aliases")
 
 
 def add_aliases(parser: ArgumentParser) -> None:
+    """--aliases."""
     parser.add_argument(
         "--aliases", metavar="FILE", help="a table of names and aliases, or a MediaWiki dump"
     )
 
 
 def add_output_folder(parser: ArgumentParser, help: str) -> None:
+    """-o and --overwrite."""
     parser.add_argument("-o", "--output", metavar="DIR", help=help)
     parser.add_argument(
         "--overwrite",
@@ -37,9 +48,15 @@ def add_output_folder(parser: ArgumentParser, help: str) -> None:
 
 
 def add_overrides(parser: ArgumentParser) -> None:
+    """Any number of KEY=VALUE."""
     parser.add_argument(
         "overrides", nargs="*", metavar="KEY=VALUE", help="a Hydra override, such as parser=dmv"
     )
+
+
+def keywords(arguments: Namespace, *positional: str) -> dict[str, Any]:
+    """The options, which are named as the keywords of the command's Python function."""
+    return {name: value for name, value in vars(arguments).items() if name not in positional}
 
 
 def split_inputs(words: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -1,7 +1,7 @@
 import logging
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_overrides
+from relsift.cli.arguments import add_overrides, keywords
 
 
 def define(parser: ArgumentParser) -> None:
@@ -28,14 +28,14 @@ def define(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> None:
+    from relsift.applications.correction.document import COLUMNS
     from relsift.commands.correct import correct
-    from relsift.core.files import keep_apart, output_stream
-    from relsift.core.sheets import write_sheet
-    from relsift.correction.document import COLUMNS
+    from relsift.core.io.outputs import check_outputs, output_stream
+    from relsift.plugins.shared.sheets import write_sheet
 
-    keep_apart([arguments.input, *arguments.train], [arguments.output])
-    options = {name: value for name, value in vars(arguments).items() if name == "confidence"}
-    found = correct(arguments.input, *arguments.overrides, train=arguments.train, **options)
+    check_outputs([arguments.input, *arguments.train], [arguments.output])
+    options = keywords(arguments, "input", "overrides", "apply", "output")
+    found = correct(arguments.input, *arguments.overrides, **options)
     if arguments.apply:
         with output_stream(arguments.output) as stream:
             stream.write(found.text.encode())

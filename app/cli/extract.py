@@ -1,7 +1,7 @@
 import logging
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_names, split_format, split_inputs
+from relsift.cli.arguments import add_names, keywords, split_format, split_inputs
 
 
 def define(parser: ArgumentParser) -> None:
@@ -22,14 +22,6 @@ def main(arguments: Namespace) -> None:
 
     inputs, overrides = split_inputs(arguments.inputs)
     format, overrides = split_format(overrides)
-    found = extract(
-        arguments.model,
-        *inputs,
-        names=arguments.names,
-        output=arguments.output,
-        facts_out=arguments.facts_out,
-        format=format,
-        ray=arguments.ray,
-        overrides=overrides,
-    )
+    options = keywords(arguments, "model", "inputs")
+    found = extract(arguments.model, *inputs, format=format, overrides=overrides, **options)
     logging.getLogger("relsift").info("extractions: %s", f"{found.total:,}")

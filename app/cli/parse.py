@@ -1,15 +1,10 @@
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import split_inputs
+from relsift.cli.arguments import add_inputs, keywords, split_inputs
 
 
 def define(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs",
-        nargs="+",
-        metavar="INPUT",
-        help="a file, a folder, or -; and Hydra overrides, such as parser=malt",
-    )
+    add_inputs(parser, "parser=malt")
     parser.add_argument(
         "--train", metavar="FILE", help="what to learn from (default: the input, without its trees)"
     )
@@ -27,5 +22,4 @@ def main(arguments: Namespace) -> None:
     inputs, overrides = split_inputs(arguments.inputs)
     if not inputs:
         raise UserError("there is nothing to parse", "Name a file, a folder, or - for stdin.")
-    options = {name: getattr(arguments, name) for name in ("train", "model", "save", "output")}
-    parse(inputs, *overrides, **options)
+    parse(inputs, *overrides, **keywords(arguments, "inputs"))

@@ -2,7 +2,7 @@ import logging
 from argparse import ArgumentParser, Namespace
 from os.path import isfile
 
-from relsift.cli.arguments import add_aliases, add_names
+from relsift.cli.arguments import add_aliases, add_names, keywords
 
 
 def define(parser: ArgumentParser) -> None:
@@ -24,22 +24,13 @@ def main(arguments: Namespace) -> None:
     from relsift.cli.terminal import print_frame
     from relsift.commands.query import query
 
-    entities, queries = arguments.entities, arguments.queries
-    if not queries and len(entities) == 1 and isfile(entities[0]):  # noqa: PTH113
-        entities, queries = [], entities[0]
+    entities, options = arguments.entities, keywords(arguments, "model", "index", "entities")
+    if not arguments.queries and len(entities) == 1 and isfile(entities[0]):  # noqa: PTH113
+        entities, options["queries"] = [], entities[0]
     for_the_eye = not arguments.output and arguments.format in (None, "table")
-    answers = query(
-        arguments.model,
-        arguments.index,
-        *entities,
-        queries=queries,
-        type=arguments.type,
-        aliases=arguments.aliases,
-        names=arguments.names,
-        single=[name for name in arguments.single.split(",") if name],
-        output=None if for_the_eye else arguments.output or "-",
-        format=arguments.format,
-    )
+    options["single"] = [name for name in arguments.single.split(",") if name]
+    options["output"] = None if for_the_eye else arguments.output or "-"
+    answers = query(arguments.model, arguments.index, *entities, **options)
     if for_the_eye:
         print_frame("Answers", answers.table)
     if not answers:

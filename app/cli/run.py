@@ -1,7 +1,7 @@
 import logging
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_data, add_output_folder, add_overrides
+from relsift.cli.arguments import add_data, add_output_folder, add_overrides, keywords
 
 log = logging.getLogger("relsift")
 
@@ -19,19 +19,11 @@ def main(arguments: Namespace) -> int:
     from relsift.cli.summary import print_comparison, print_metrics, print_rules
     from relsift.cli.terminal import progress
     from relsift.commands.run import run
-    from relsift.comparison import Comparison
+    from relsift.runs.comparison import Comparison
 
     with progress() as announce:
-        outcome = run(
-            arguments.data,
-            *arguments.overrides,
-            facts=arguments.facts,
-            names=arguments.names,
-            output=arguments.output,
-            multirun=arguments.multirun,
-            overwrite=arguments.overwrite,
-            progress=announce,
-        )
+        options = keywords(arguments, "data", "overrides")
+        outcome = run(arguments.data, *arguments.overrides, progress=announce, **options)
     if isinstance(outcome, Comparison):
         print_comparison(outcome)
     else:

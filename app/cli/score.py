@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_data, add_output_folder, add_overrides
+from relsift.cli.arguments import add_data, add_output_folder, add_overrides, keywords
 
 SHOWN = 15
 
@@ -21,17 +21,9 @@ def main(arguments: Namespace) -> None:
     from relsift.commands.score import score
 
     with progress() as announce:
-        scored = score(
-            arguments.patterns,
-            arguments.data,
-            *arguments.overrides,
-            against=arguments.against,
-            facts=arguments.facts,
-            names=arguments.names,
-            output=arguments.output,
-            overwrite=arguments.overwrite,
-            progress=announce,
-        )
+        options = keywords(arguments, "patterns", "data", "overrides")
+        given = arguments.patterns, arguments.data, *arguments.overrides
+        scored = score(*given, progress=announce, **options)
     print_metrics(scored.result.metrics)
     if scored.scores and not scored.edits:
         print("The patterns are those of the original.")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from relsift.cli.terminal import print_frame, print_table
-from relsift.comparison import Comparison
 from relsift.core import Metrics, Rules
 from relsift.frames import Frame
+from relsift.runs.comparison import Comparison
 
 log = logging.getLogger("relsift")
 
@@ -15,6 +15,7 @@ _SCORES = ("precision", "recall", "f1", "gold")
 
 
 def print_metrics(metrics: Metrics) -> None:
+    """A run's funnel, what it left out, and its scores."""
     if "funnel" in metrics:
         print_table("Funnel (training split)", ("", ""), metrics["funnel"].items())
     if metrics.get("skipped"):
@@ -27,6 +28,7 @@ def print_metrics(metrics: Metrics) -> None:
 
 
 def print_comparison(comparison: Comparison) -> None:
+    """A row for each run, and the cause of each failure."""
     hidden = ("folder", "error", "correct", "predicted", "gold", "macro_f1", "threshold")
     rows = ({k: v for k, v in row.items() if k not in hidden} for row in comparison.table)
     print_frame("Results", Frame(rows))

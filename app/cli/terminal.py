@@ -21,6 +21,7 @@ def console(stderr: bool = False) -> Console:
 
 
 def printable(text: str) -> str:
+    """Text without the control characters that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
@@ -46,6 +47,7 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
 
 
 def print_frame(title: str, frame: Frame, limit: int | None = None) -> None:
+    """A table's first rows, if it has any."""
     if limit is not None and len(frame) > limit:
         title += f" (the first {limit} of {len(frame):,})"
     if frame:

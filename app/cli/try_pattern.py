@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_data, add_overrides
+from relsift.cli.arguments import add_data, add_overrides, keywords
 
 _STYLES = {"head": "bold blue", "tail": "bold green", "pattern": "bold dark_orange3"}
 _BRACKETS = {"head": "[$1 {}]", "tail": "[$2 {}]", "pattern": "«{}»"}
@@ -26,15 +26,8 @@ def main(arguments: Namespace) -> None:
     from relsift.cli.terminal import console, print_frame, printable
     from relsift.commands.try_pattern import try_pattern
 
-    trial = try_pattern(
-        arguments.pattern,
-        arguments.data,
-        *arguments.overrides,
-        sentence=arguments.sentence,
-        facts=arguments.facts,
-        names=arguments.names,
-        limit=arguments.limit,
-    )
+    options = keywords(arguments, "pattern", "data", "overrides")
+    trial = try_pattern(arguments.pattern, arguments.data, *arguments.overrides, **options)
     out = console()
     out.print(f"{trial.pattern} matches {trial.matched:,} of {trial.candidates:,} candidates\n")
     print_frame("By relation", trial.relations)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from relsift.applications.correction.corrector import Corrector
+from relsift.applications.correction.document import Translation
+from relsift.applications.correction.training import read_training
 from relsift.config import compose, overrides_of
 from relsift.core import UserError
-from relsift.core.files import AnyPath
-from relsift.correction.corrector import Corrector
-from relsift.correction.document import Document
-from relsift.correction.training import read_training
+from relsift.core.io.inputs import as_list
+from relsift.core.io.sources import AnyPath
 from relsift.frames import Frame
 
 
@@ -43,12 +44,11 @@ def correct(
     """
     if not 0 <= confidence <= 1:
         raise UserError(f"the confidence is {confidence}", "Give a number from 0 to 1.")
-    paths: Sequence[Any] = train if isinstance(train, list | tuple) else [train]
-    if not paths:
+    if not (paths := as_list(train)):
         raise UserError("there is no text to learn from", "Name some with --train.")
     overrides = (*overrides, *overrides_of(settings))
     config = compose(overrides)
-    document = Document.read(Path(input).expanduser(), config)
+    document = Translation.read(Path(input).expanduser(), config)
     with_arcs = any(override.startswith("parser") for override in overrides)
     corrector = Corrector(*read_training(paths, config), config, with_arcs)
     suggestions = document.suggestions(*corrector.repair(document.corpus, confidence))

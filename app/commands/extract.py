@@ -9,13 +9,15 @@ from typing import Any
 import msgspec
 
 from relsift.core import Source, UserError
-from relsift.core.extractions import Extraction, extractions_of, to_json_lines
-from relsift.core.files import AnyPath, keep_apart, output_stream
-from relsift.core.inputs import Batch, Input, Inputs, report_skipped
-from relsift.core.model import Model
-from relsift.core.threads import in_order
+from relsift.core.io.inputs import Batch, Input, Inputs, report_skipped
+from relsift.core.io.outputs import check_outputs, output_stream
+from relsift.core.io.sources import AnyPath
+from relsift.core.model.extractions import Extraction, extractions_of, to_json_lines
+from relsift.core.model.model import Model
+from relsift.core.run.threads import in_order
 from relsift.frames import SHOWN, Frame, html_table
-from relsift.models import open_model
+from relsift.models.opening import open_model
+from relsift.plugins.shared.inputs import open_inputs
 
 
 class Extractions(list[Extraction]):
@@ -24,6 +26,7 @@ class Extractions(list[Extraction]):
     total = 0
 
     def to_pandas(self) -> Any:
+        """A data frame with a row for each extraction."""
         return Frame(map(_flat, self)).to_pandas()
 
     def _repr_html_(self) -> str:
@@ -59,9 +62,10 @@ def extract(
     items = [*inputs, *([] if text is None else [Source("text.txt", text.encode())])]
     if not items:
         raise UserError("there is no input", "Name a file or a folder, or - for standard input.")
-    keep_apart([model, names, *inputs], [output, facts_out])
+    check_outputs([model, names, *inputs], [output, facts_out])
     loaded = open_model(model, names, overrides)
-    source, found = Inputs(items, format, [names, output, facts_out]), Extractions()
+    source = open_inputs(items, format, [names, output, facts_out], loaded.preparer.tokenize)
+    found = Extractions()
     facts = None
     if facts_out:
         from relsift.fact_table import FactTable

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from relsift.core import Corpus, Source, UserError
 from relsift.core.choice import digest_of_files
-from relsift.core.files import AnyPath
-from relsift.core.inputs import Inputs, report_skipped
-from relsift.plugins.evaluators.slots.aliases import read_aliases
+from relsift.core.io.inputs import Inputs, report_skipped
+from relsift.core.io.sources import AnyPath
+from relsift.plugins.shared.inputs import open_inputs
+from relsift.slots.aliases import read_aliases
 from relsift.slots.index import Index, writing
 
 
@@ -28,7 +29,9 @@ def index(
     if not inputs and not aliases:
         raise UserError("there is nothing to add", "Name files or folders, or --aliases.")
     target = Path(output).expanduser()
-    given = Inputs(inputs, format, [aliases, *(f"{target}{end}" for end in ("", "-wal", "-shm"))])
+    given = open_inputs(
+        inputs, format, [aliases, *(f"{target}{end}" for end in ("", "-wal", "-shm"))]
+    )
     counts = Counter({"files added": 0, "files unchanged": 0, "passages added": 0})
     with writing(target) as store:
         for item in map(str, given.items):

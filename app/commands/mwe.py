@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from relsift.applications.mwe.listing import list_expressions
+from relsift.applications.words import read_words
 from relsift.config import compose, overrides_of
 from relsift.core import UserError
-from relsift.core.inputs import Input
-from relsift.expressions.listing import list_expressions
+from relsift.core.io.inputs import Input, as_list
 from relsift.frames import Frame
-from relsift.grammar import read_words, stage
 
 PARSER = "ncmi_mst"  # It takes any tag set, and learns in a moment.
 LEAST_TOKENS = 100
@@ -26,14 +26,13 @@ def mwe(
     """
     if top is not None and top < 1:
         raise UserError(f"top is {top}", "Ask for one expression or more.")
-    items: Sequence[Any] = inputs if isinstance(inputs, list | tuple) else [inputs]
-    if not items:
+    if not (items := as_list(inputs)):
         raise UserError("there is no input", "Name a file, a folder, or - for stdin.")
     config = compose([f"parser={PARSER}", *overrides, *overrides_of(settings)])
     corpus = read_words(items, config)
     if len(corpus.tokens) < LEAST_TOKENS:
         remedy = f"Give at least {LEAST_TOKENS}; good results take 50,000."
         raise UserError(f"too little text: {len(corpus.tokens)} words", remedy)
-    corpus = stage(config, "tagger", corpus).annotate(corpus)
-    trees = stage(config, "parser", corpus).parse(corpus)
+    corpus, trees = config.preparer(corpus).for_patterns(corpus, {"tags", "trees"})
+    assert trees is not None
     return Frame.of(list_expressions(corpus, trees, config["seed"])[:top])

@@ -6,16 +6,17 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from relsift.core import UserError
-from relsift.core.files import AnyPath, files_under, keep_apart
-from relsift.core.inputs import report_skipped
-from relsift.core.model import Model
-from relsift.core.tables import UNTYPED
-from relsift.models import model_folder, open_model
-from relsift.plugins.evaluators.slots.aliases import AliasTable, read_aliases
-from relsift.plugins.evaluators.slots.filling import Filler
-from relsift.plugins.evaluators.slots.queries import Query, read_queries
+from relsift.core.data.tables import UNTYPED
+from relsift.core.io.inputs import report_skipped
+from relsift.core.io.outputs import check_outputs
+from relsift.core.io.sources import AnyPath, files_under
+from relsift.core.model.model import Model
+from relsift.models.opening import model_folder, open_model
+from relsift.slots.aliases import AliasTable, read_aliases
 from relsift.slots.answers import FORMATS, Answers
+from relsift.slots.filling import SlotFiller
 from relsift.slots.index import reading
+from relsift.slots.queries import Query, read_queries
 
 
 def query(
@@ -49,7 +50,7 @@ def query(
         raise UserError("there is no name to ask about", "Give one, or a file with --queries.")
     if format not in (None, *FORMATS):
         raise UserError(f"there is no format '{format}'", f"Choose from: {', '.join(FORMATS)}.")
-    keep_apart([model, index, queries, aliases, names], [output])
+    check_outputs([model, index, queries, aliases, names], [output])
     if isinstance(model, Model):
         loaded = open_model(model, names)
     else:
@@ -64,7 +65,7 @@ def query(
     table = AliasTable(read_aliases(Path(aliases))[0] if aliases else ())
     skipped = Counter[str]()
     with reading(Path(index).expanduser()) as store:
-        filler = Filler(loaded, asked, cache(lambda name: table(name) + store.aliases(name)))
+        filler = SlotFiller(loaded, asked, cache(lambda name: table(name) + store.aliases(name)))
         for corpus in store.search(filler.spellings):
             skipped += filler.read(corpus).skipped
     report_skipped(skipped)

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from relsift.comparison import Comparison
 from relsift.core import UserError
-from relsift.core.files import AnyPath
-from relsift.grid import publish, runs_in
-from relsift.results import Result
-from relsift.run_folder import METRICS
+from relsift.core.io.sources import AnyPath
+from relsift.runs.comparison import Comparison
+from relsift.runs.grid import publish, runs_in
+from relsift.runs.results import Result
+from relsift.runs.run_folder import METRICS
 
 
 def report(*folders: AnyPath, output: AnyPath | None = None, overwrite: bool = False) -> Comparison:

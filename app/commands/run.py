@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from relsift import execution, run_folder
-from relsift.comparison import Comparison
 from relsift.config import compose, overrides_of
-from relsift.core.files import AnyPath
-from relsift.core.pipeline import Run
-from relsift.results import Result
-from relsift.timing import Stopwatch
+from relsift.core.io.sources import AnyPath
+from relsift.core.run.pipeline import Run
+from relsift.runs import execution, run_folder
+from relsift.runs.comparison import Comparison
+from relsift.runs.results import Result
+from relsift.runs.timing import Stopwatch
 
 
 @overload
@@ -50,7 +50,7 @@ def run(
     paths = {"data": data, "facts": facts, "names": names}
     folder = None if output is None else Path(output).expanduser()
     if multirun:
-        from relsift.grid import sweep
+        from relsift.runs.grid import sweep
 
         return sweep(given, paths, folder, overwrite, progress)
 

@@ -10,21 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from relsift import execution, run_folder
 from relsift.config import Config, compose, overrides_of
 from relsift.core import Corpus, Rules, UserError, Weights
-from relsift.core.files import AnyPath
-from relsift.core.firing import are_correct
-from relsift.core.funnel import Funnel
-from relsift.core.model import Findings, Model
-from relsift.core.pattern_file import read_rules
-from relsift.core.pipeline import Run
-from relsift.core.store import LEARNED
+from relsift.core.io.sources import AnyPath
+from relsift.core.model.firing import are_correct
+from relsift.core.model.model import Findings, Model
+from relsift.core.run.cache import NO_CACHE
+from relsift.core.run.funnel import Funnel
+from relsift.core.run.pipeline import Run
+from relsift.core.run.preparer import Preparer
 from relsift.frames import Frame
-from relsift.models import model_folder, open_model
+from relsift.models.folder import LEARNED
+from relsift.models.opening import model_folder, open_model
+from relsift.models.pattern_file import read_rules
 from relsift.plugins.evaluators.relations import score_relations
-from relsift.results import Result
-from relsift.timing import Stopwatch
+from relsift.runs import execution, run_folder
+from relsift.runs.results import Result
+from relsift.runs.timing import Stopwatch
 
 
 @dataclass(repr=False)
@@ -103,7 +105,11 @@ class _Rescore(Run):
     def adopt(self, model: Model, whole: bool) -> None:
         """If `whole`, data that comes as one file is scored whole, and not split."""
         self._given, self._whole = model, whole
-        self.stages |= {g: stage for g, stage in model.stages.items() if g in ("tagger", "parser")}
+        # The labels come from the data that is scored, and all else is done as `extract` does it.
+        prepared = {g: stage for g, stage in model.preparer.stages.items() if g != "labeller"}
+        self.preparer = Preparer.learning(
+            self.choices, self.data["train"], self.seed, NO_CACHE, self.watch, fitted=prepared
+        )
 
     @cached_property
     def splits(self) -> dict[str, Corpus]:
@@ -119,7 +125,8 @@ class _Rescore(Run):
 
     @cached_property
     def model(self) -> Model:
-        return replace(self._given, stages=self.stages_to_extract() | self._given.stages)
+        stages = {**self.preparer.keeping({"relations"}).stages, **self._given.preparer.stages}
+        return replace(self._given, preparer=Preparer(stages))
 
     @property
     def funnel(self) -> Funnel:

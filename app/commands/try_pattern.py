@@ -9,20 +9,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from relsift import execution
 from relsift.config import Config, compose, overrides_of
 from relsift.core import BadPattern, Corpus, Sentence, Source, Trees, UserError, sentences_of
-from relsift.core.columns import Ints, Symbols
-from relsift.core.files import AnyPath
-from relsift.core.inputs import Inputs
-from relsift.core.model import checked_matches
-from relsift.core.pipeline import Run
-from relsift.core.stages import Stage
-from relsift.core.tables import UNTYPED, Mentions, Pairs
+from relsift.core.data.columns import Ints, Symbols
+from relsift.core.data.tables import UNTYPED, Mentions, Pairs
+from relsift.core.io.inputs import Inputs
+from relsift.core.io.sources import AnyPath
+from relsift.core.model.model import checked_matches
+from relsift.core.run.pipeline import Run
 from relsift.frames import Frame
 from relsift.plugins.patterns import syntax
 from relsift.plugins.patterns.explain import explain
-from relsift.timing import Stopwatch
+from relsift.runs import execution
+from relsift.runs.timing import Stopwatch
 
 NO_RELATION = "(none)"
 _MARK = re.compile(r"\[\$([12])(?::(\S+))? +(.+?)\]")
@@ -51,6 +50,7 @@ class Trial:
     attempts: list[Attempt]
 
     def to_pandas(self) -> Any:
+        """A data frame with a row for each example."""
         rows = ({**each._asdict(), "words": each.text} for each in self.attempts)
         return Frame(rows).to_pandas().rename(columns={"words": "text"})
 
@@ -120,11 +120,7 @@ def _prepared(config: Config, sentence: str | None, parsed: bool) -> tuple[Corpu
         labelled = "relations" in run.annotated["train"].has
         splits = run.splits if labelled else run.annotated
         corpus = Corpus.concat([part for name, part in splits.items() if name != "test"])
-    if not parsed:
-        return corpus, None
-    if "tags" in run.stages["parser"].needs:
-        corpus = run.stages["tagger"].annotate(corpus)
-    return corpus, run.stages["parser"].parse(corpus)
+    return corpus, run.preparer.parse(corpus) if parsed else None
 
 
 def _sentence_corpus(marked: str, config: Config) -> Corpus:
@@ -134,17 +130,15 @@ def _sentence_corpus(marked: str, config: Config) -> Corpus:
     # Spaces take the place of the brackets, so that offsets hold and the arguments stand apart.
     text = _MARK.sub(lambda mark: f"{mark[3]} ".rjust(len(mark[0])), marked)
     corpus = Inputs([Source("the sentence", " ".join(text.split("\n")).encode())], "text").read()
-    corpus = Stage(config.choices["tokenizer"]).annotate(corpus)
+    corpus = config.untrained_preparer.tokenize(corpus)
     if not marks:
-        corpus = Stage(config.choices["entities"]).annotate(corpus)
+        corpus = config.untrained_preparer.prepare(corpus)
         if not len(corpus.candidates):
             remedy = "Mark them, as in '[$1 Ada] founded [$2 Acme]', or give --names."
             raise UserError("two entities were not found in the sentence", remedy)
         return corpus
 
-    assert corpus.tokens.start_char is not None and corpus.sentences.start_char is not None
-    lengths = corpus.sentences.length
-    starts = corpus.tokens.start_char + np.repeat(corpus.sentences.start_char, lengths)
+    lengths, starts = corpus.sentences.length, corpus.character_spans[:, 0]
     start, end = np.searchsorted(starts, [mark.span(3) for mark in marks]).T.astype(np.int32)
     whole = replace(corpus.sentences[:1], length=lengths.sum(keepdims=True))
     types = Symbols.of(mark[2] or UNTYPED for mark in marks)

@@ -9,15 +9,15 @@ import numpy as np
 from msgspec import Struct
 
 from relsift.core import Corpus, Symbols, Trees, installed
-from relsift.core.columns import Ints, among, ranges
-from relsift.core.firing import are_correct, rows_of
-from relsift.core.model import Findings
-from relsift.core.pipeline import Run
-from relsift.core.rules import Predictions
+from relsift.core.data.columns import Ints, among, ranges
+from relsift.core.model.firing import are_correct, rows_of
+from relsift.core.model.model import Findings
+from relsift.core.model.rules import Predictions
+from relsift.core.run.pipeline import Run
 
-MAX_OFFERS = 2000
+MAX_STANDALONE = 2000
 MAX_CONFUSIONS, EXAMPLES = 10, 3
-SPECIMENS = 6
+PARSED_EXAMPLES = 6
 NOTHING = "(none)"
 
 
@@ -31,7 +31,7 @@ class Claims(Struct):
     predicted: list[bool]  # by the model
 
 
-class Offer(Struct):
+class StandaloneRule(Struct):
     """A rule that could stand alone in another model."""
 
     relation: str
@@ -46,7 +46,7 @@ class Confusion(Struct):
     examples: list[tuple[str, str]]  # a marked sentence, and the strongest pattern on it
 
 
-class Specimen(Struct):
+class ParsedExample(Struct):
     """A labelled training sentence with its tree, and the patterns that its path gives."""
 
     words: list[str]
@@ -56,32 +56,33 @@ class Specimen(Struct):
     patterns: dict[str, list[str]]  # by pattern type
 
 
-class Analysis(Struct):
+class Analysis(Struct, rename={"standalone": "offers", "examples": "specimens"}):  # as stored
     held_out: str  # a hash, equal between runs that were scored on the same candidates
     gold: list[int]  # relations per held-out sentence
     claims: Claims
-    offers: list[Offer]
+    standalone: list[StandaloneRule]
     confusions: list[Confusion]
-    specimens: list[Specimen]
+    examples: list[ParsedExample]
 
 
 def analyse(run: Run) -> Analysis:
+    """What the report needs of a run's held-out split."""
     findings = run.findings(run.held_out)
     corpus = findings.corpus
     gold = np.bincount(corpus.mentions.sentence[corpus.relations.head], minlength=len(corpus))
     identity = corpus.sentences.length, corpus.candidates.head, corpus.candidates.tail, gold
     held_out = hashlib.sha256(np.concatenate(identity).tobytes()).hexdigest()
     parsed = "trees" in run.pattern_type.needs and run.learns
-    specimens = _specimens(run.splits["train"], run.trees("train")) if parsed else []
-    return Analysis(held_out, gold.tolist(), *_claims(run), _confusions(findings), specimens)
+    examples = _parsed_examples(run.splits["train"], run.trees("train")) if parsed else []
+    return Analysis(held_out, gold.tolist(), *_claims(run), _confusions(findings), examples)
 
 
-def _claims(run: Run) -> tuple[Claims, list[Offer]]:
+def _claims(run: Run) -> tuple[Claims, list[StandaloneRule]]:
     findings = run.findings(run.held_out)
     corpus, rules, found = findings.corpus, findings.rules, findings.predictions
     # A weighted rule is only a vote, unless it is mostly right by itself.
     alone = np.flatnonzero(~(rules.weight <= 0) & ~(rules.precision < _least_precision(run)))
-    alone = alone[np.argsort(-rules.support[alone], kind="stable")[:MAX_OFFERS]]
+    alone = alone[np.argsort(-rules.support[alone], kind="stable")[:MAX_STANDALONE]]
     fired = findings.fired[:, alone].T.tocsr()
 
     width = np.int64(len(rules.relation.names))
@@ -99,7 +100,7 @@ def _claims(run: Run) -> tuple[Claims, list[Offer]]:
     )
     runs = zip(alone, fired.indptr, fired.indptr[1:], strict=False)
     return claims, [
-        Offer(rules.relation.at(rule), rules.pattern[rule], claim[start:stop].tolist())
+        StandaloneRule(rules.relation.at(rule), rules.pattern[rule], claim[start:stop].tolist())
         for rule, start, stop in runs
         if stop > start
     ]
@@ -144,21 +145,22 @@ def _confusions(findings: Findings) -> list[Confusion]:
     return confusions
 
 
-def _specimens(train: Corpus, trees: Trees) -> list[Specimen]:
+def _parsed_examples(train: Corpus, trees: Trees) -> list[ParsedExample]:
     """Chosen by the corpus alone, so that every parser shows the same ones."""
     reached = np.flatnonzero(train.find_candidates(train.relations) >= 0)
     relations, mentions = train.relations[reached], train.mentions
     sentence = mentions.sentence[relations.head]
     apart = np.abs(mentions.start[relations.head] - mentions.start[relations.tail])
-    awkwardness = np.abs(train.sentences.length[sentence] - 13) + np.abs(apart - 6)
-    order = np.argsort(awkwardness, kind="stable")
+    misfit = np.abs(train.sentences.length[sentence] - 13) + np.abs(apart - 6)
+    order = np.argsort(misfit, kind="stable")
     _, first_of_kind = np.unique(relations.type.ids[order], return_index=True)
     return [
-        _specimen(train, trees, row) for row in reached[order[np.sort(first_of_kind)]][:SPECIMENS]
+        _parsed_example(train, trees, row)
+        for row in reached[order[np.sort(first_of_kind)]][:PARSED_EXAMPLES]
     ]
 
 
-def _specimen(train: Corpus, trees: Trees, row: Ints) -> Specimen:
+def _parsed_example(train: Corpus, trees: Trees, row: Ints) -> ParsedExample:
     relation = train.relations[np.array([row])]
     sentence = train.mentions.sentence[relation.head]
     tokens = ranges(train.offsets[sentence], train.sentences.length[sentence])
@@ -172,7 +174,7 @@ def _specimen(train: Corpus, trees: Trees, row: Ints) -> Specimen:
         return sorted(pattern_type.propose(alone, tree).patterns, key=len)
 
     spans = train.mentions[np.r_[relation.head, relation.tail]]
-    return Specimen(
+    return ParsedExample(
         words,
         relation.type.at(0),
         list(zip(spans.start.tolist(), spans.end.tolist(), strict=True)),

@@ -9,7 +9,7 @@ from functools import cached_property
 from html import escape
 from itertools import accumulate
 
-CHARACTER, SPACE, STOREY, LINE = 8.4, 16, 15, 26  # pixels
+CHARACTER, SPACE, LEVEL, LINE = 8.4, 16, 15, 26  # pixels
 PLAIN, ON_PATH, ARGUMENTS = "#9aa3ad", "#c2410c", ("#1d4ed8", "#047857")
 
 
@@ -38,14 +38,14 @@ class Drawing:
 
     def arcs(self, below: bool = False) -> str:
         """Arrows from heads to dependents."""
-        storeys, centres = self._storeys, self._centres
-        height = STOREY * (max(storeys.values(), default=0) + 1) + 2
+        levels, centres = self._levels, self._centres
+        height = LEVEL * (max(levels.values(), default=0) + 1) + 2
         strokes = []
         for token, head in enumerate(self.heads):
             x, shape = centres[token], f"M{centres[token]:.0f} {height}V5"
             if head:
                 start = centres[head - 1] + (5 if head - 1 < token else -5)
-                top = 4 + STOREY * storeys[token] * 4 // 3
+                top = 4 + LEVEL * levels[token] * 4 // 3
                 shape = f"M{start:.0f} 0C{start:.0f} {top} {x:.0f} {top} {x:.0f} 5"
             colour, width = (ON_PATH, 2) if token in self.path else (PLAIN, 1)
             strokes.append(
@@ -70,14 +70,14 @@ class Drawing:
         return line
 
     @cached_property
-    def _storeys(self) -> dict[int, int]:
-        """Each arc, by its dependent, rises one storey above the arcs that it spans."""
+    def _levels(self) -> dict[int, int]:
+        """Each arc, by its dependent, rises one level above the arcs that it spans."""
         spans = {token: sorted((token, head - 1)) for token, head in enumerate(self.heads) if head}
-        skyline, storeys = [0] * len(self.words), {}
+        highest, levels = [0] * len(self.words), {}
         for token, (left, right) in sorted(spans.items(), key=lambda arc: arc[1][1] - arc[1][0]):
-            storeys[token] = max(skyline[left:right]) + 1
-            skyline[left:right] = [storeys[token]] * (right - left)
-        return storeys
+            levels[token] = max(highest[left:right]) + 1
+            highest[left:right] = [levels[token]] * (right - left)
+        return levels
 
     @cached_property
     def _edges(self) -> list[float]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from relsift.core.columns import Floats, Ints
-from relsift.core.curves import precision_recall_f1
+from relsift.core.data.columns import Floats, Ints
+from relsift.core.run.curves import precision_recall_f1
 
 RESAMPLES = 2000
 CONFIDENCE = 0.95
@@ -24,6 +24,7 @@ def resampled_f1(counts: Ints, seed: int = 0) -> Floats:
 
 
 def interval(samples: Floats) -> tuple[float, float]:
+    """The central confidence interval of some resampled values."""
     low, high = np.quantile(samples, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
     return float(low), float(high)
 

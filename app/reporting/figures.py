@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from relsift.comparison import Comparison
+from relsift.runs.comparison import Comparison
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"

@@ -10,15 +10,15 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from relsift.comparison import Comparison
 from relsift.core import Symbols
-from relsift.reporting.analysis import Specimen
+from relsift.reporting.analysis import ParsedExample
 from relsift.reporting.arcs import Drawing
 from relsift.reporting.bootstrap import RESAMPLES
 from relsift.reporting.figures import draw_curves
 from relsift.reporting.transfer import Pool
-from relsift.results import Result
-from relsift.run_folder import FIGURES, REPORT
+from relsift.runs.comparison import Comparison
+from relsift.runs.results import Result
+from relsift.runs.run_folder import FIGURES, REPORT
 
 MAX_PAIRED = 16
 """The tables of pairs grow with the square of the runs, so they take the first ones."""
@@ -78,20 +78,20 @@ def _differences(comparison: Comparison) -> dict[str, dict[str, Any]]:
 
 def _trees(comparison: Comparison) -> list[dict[str, Any]]:
     """For each sentence, its words and every parser's tree."""
-    sentences: dict[tuple[Any, ...], dict[str, Specimen]] = {}
+    sentences: dict[tuple[Any, ...], dict[str, ParsedExample]] = {}
     for settings, result in zip(comparison.settings, comparison.results, strict=True):
         own = {key: value for key, value in settings.items() if key.startswith("parser.")}
         parser = " ".join(
             [settings["parser"], *(f"{k}={v}" for k, v in own.items() if v is not None)]
         )
-        for each in result.analysis.specimens if result.analysis else ():
+        for each in result.analysis.examples if result.analysis else ():
             key = each.relation, tuple(each.words), tuple(each.arguments)
             sentences.setdefault(key, {}).setdefault(parser, each)
 
-    def drawn(parser: str, specimen: Specimen) -> dict[str, Any]:
-        drawing = Drawing(specimen.words, specimen.heads, specimen.arguments)
+    def drawn(parser: str, example: ParsedExample) -> dict[str, Any]:
+        drawing = Drawing(example.words, example.heads, example.arguments)
         arcs = {"above": drawing.arcs(), "below": drawing.arcs(below=True)}
-        return {"parser": parser, **arcs, **specimen.patterns}
+        return {"parser": parser, **arcs, **example.patterns}
 
     return [
         {

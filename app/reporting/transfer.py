@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Symbols
-from relsift.core.columns import Bools, Ints, offsets_of
-from relsift.core.curves import precision_recall_f1
+from relsift.core.data.columns import Bools, Ints, offsets_of
+from relsift.core.run.curves import precision_recall_f1
 from relsift.reporting.analysis import Analysis
 
 SHOWN = 10
@@ -30,20 +30,20 @@ class Pool:
         self.correct[number] = list(chain.from_iterable(each.correct for each in claims))
         numbers = np.split(number, np.cumsum([len(each.candidate) for each in claims])[:-1])
         self.predicted = [self._predicted(*pair) for pair in zip(analyses, numbers, strict=True)]
-        self.offers = [self._offers(*pair) for pair in zip(analyses, numbers, strict=True)]
+        self.standalone = [self._standalone(*pair) for pair in zip(analyses, numbers, strict=True)]
 
     def transfer(self, base: int, donor: int) -> dict[str, Any]:
         """The base's scores, the union's, and the donor's best rules with the change by each."""
         has = self.predicted[base]
         before = np.array(self._scores(has))
-        offers = self.offers[donor]
-        correct = (has & self.correct).sum() + offers @ (~has & self.correct).astype(int)
-        predicted = has.sum() + offers @ (~has).astype(int)
+        standalone = self.standalone[donor]
+        correct = (has & self.correct).sum() + standalone @ (~has & self.correct).astype(int)
+        predicted = has.sum() + standalone @ (~has).astype(int)
         change = np.column_stack(precision_recall_f1(correct, predicted, self.gold)) - before
         best = [
             row for row in np.argsort(-change[:, 2], kind="stable")[:SHOWN] if change[row, 2] > 0
         ]
-        rules = self.analyses[donor].offers
+        rules = self.analyses[donor].standalone
         return {
             "base": before.tolist(),
             "union": self._scores(has | self.predicted[donor]),
@@ -59,9 +59,9 @@ class Pool:
         predicted[number] = analysis.claims.predicted
         return predicted
 
-    def _offers(self, analysis: Analysis, number: Ints) -> csr_array:
-        """[offers, claims]"""
-        claims = [offer.claims for offer in analysis.offers]
+    def _standalone(self, analysis: Analysis, number: Ints) -> csr_array:
+        """[standalone, claims]"""
+        claims = [offer.claims for offer in analysis.standalone]
         columns = number[np.fromiter(chain.from_iterable(claims), np.int64)]
         rows = offsets_of(np.array([len(each) for each in claims], np.int64))
         shape = len(claims), len(self.correct)

@@ -10,11 +10,12 @@ from typing import Any
 
 import msgspec
 
-from relsift.core.files import AnyPath, output_stream
-from relsift.core.sheets import write_sheet
+from relsift.core.io.outputs import output_stream
+from relsift.core.io.sources import AnyPath
 from relsift.frames import Frame
-from relsift.plugins.evaluators.slots.filling import Fill
-from relsift.plugins.evaluators.slots.queries import Query
+from relsift.plugins.shared.sheets import write_sheet
+from relsift.slots.filling import Fill
+from relsift.slots.queries import Query
 
 FORMATS = ("table", "jsonl", "tac")
 COLUMNS = ("query", "slot", "filler", "score", "mentions", "document", "sentence")
@@ -38,6 +39,7 @@ class Answers(Sequence[Fill]):
         return Frame(dict(zip(COLUMNS, _cells(fill), strict=True)) for fill in self.fills)
 
     def to_pandas(self) -> Any:
+        """A data frame with a row for each fill."""
         return self.table.to_pandas()
 
     def write(self, path: AnyPath, format: str) -> None:

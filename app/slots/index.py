@@ -6,16 +6,18 @@ import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 
 import msgspec
+import numpy as np
+import regex
 
 from relsift.core import Corpus, Sentence, UserError, corpus_of, sentences_of
-from relsift.core.columns import fold
-from relsift.plugins.evaluators.slots.aliases import Alias
-from relsift.plugins.evaluators.slots.queries import WORD, name_key
+from relsift.core.data.columns import fold
+from relsift.slots.aliases import Alias
 
 APPLICATION_ID = int.from_bytes(b"rsft")
 FORMAT = 1
@@ -31,6 +33,10 @@ _SCHEMA = f"""
     CREATE INDEX aliases_by_entity ON aliases (entity)
 """
 _ANY_TEXT = "0text0"  # A term of all unmarked text, where a name with no word in it may stand.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+WORD = regex.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+"""What passages are retrieved by. In scripts without spaces, each character."""
+_WORD_OR_SIGN = regex.compile(rf"{WORD.pattern}|[^\s.]")
 _UNSTORED = ("relations", "candidates", "lemmas", "conllu")
 
 
@@ -55,6 +61,10 @@ class Index:
         for span in execute("SELECT first, last FROM files WHERE path = ?", [path]).fetchall():
             execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", span)
         for corpus in corpora:
+            # A document is numbered by its first passage, which no other document of the index has.
+            starts = corpus.document_offsets
+            document = np.repeat(starts[:-1] + last + 1, np.diff(starts))
+            corpus = replace(corpus, sentences=replace(corpus.sentences, document=document))
             rows = list(enumerate(sentences_of(corpus), last + 1))
             many("INSERT INTO passages VALUES (?, ?)", ((n, _record(s)) for n, s in rows))
             many("INSERT INTO terms (rowid, text) VALUES (?, ?)", ((n, _terms(s)) for n, s in rows))
@@ -63,7 +73,8 @@ class Index:
         return int(last - first + 1)
 
     def add_aliases(self, aliases: Iterable[Alias]) -> None:
-        rows = ((name_key(alias.spelling), *alias) for alias in aliases)
+        """Store aliases, in place of any that are spelled alike."""
+        rows = ((_phrase(alias.spelling), *alias) for alias in aliases)
         self._connection.executemany("REPLACE INTO aliases VALUES (?, ?, ?)", rows)
 
     def aliases(self, name: str) -> list[str]:
@@ -71,7 +82,7 @@ class Index:
         sql = (
             "SELECT spelling FROM aliases WHERE entity = (SELECT entity FROM aliases WHERE key = ?)"
         )
-        return [spelling for (spelling,) in self._connection.execute(sql, [name_key(name)])]
+        return [spelling for (spelling,) in self._connection.execute(sql, [_phrase(name)])]
 
     def search(self, names: Sequence[str]) -> Iterator[Corpus]:
         """The passages that hold any of the names, in the order in which they were added."""
@@ -91,6 +102,7 @@ class Index:
 
 @contextmanager
 def reading(path: Path) -> Iterator[Index]:
+    """An index as it is at this moment."""
     if not path.is_file():
         raise UserError("no such index", "Build it with `relsift index`.", path)
     with _connected(path) as connection:
@@ -174,7 +186,12 @@ def _terms(sentence: Sentence) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _mention_term(name: str) -> str:
-    return hashlib.blake2b(name_key(name).encode(), digest_size=8).hexdigest()
+    return hashlib.blake2b(_phrase(name).encode(), digest_size=8).hexdigest()
+
+
+def _phrase(name: str) -> str:
+    """The words by which a mention or an alias is looked up. Stored indexes depend on them."""
+    return " ".join(_WORD_OR_SIGN.findall(fold(name)))
 
 
 def _layers(sentence: Sentence) -> tuple[bool, ...]:

@@ -15,21 +15,42 @@ from relsift.plugins.annotators.settings import (
 
 _ANNOTATORS: dict[str, dict[str, tuple[str, type | None, str]]] = {
     "tokenizer": {
-        "punkt": ("tokenizer:Tokenizer", TokenizerSettings, "Sentences and tokens, in any script"),
+        "punkt": (
+            "tokens.tokenizer:Tokenizer",
+            TokenizerSettings,
+            "Sentences and tokens, in any script",
+        )
     },
     "entities": {
-        "auto": ("entities:EntityFinder", EntitySettings, "Listed names, values and capitals"),
-        "names": ("entities:EntityFinder", NameSettings, "Only the names in the tables"),
+        "auto": (
+            "entities.finder:EntityFinder",
+            EntitySettings,
+            "Listed names, values and capitals",
+        ),
+        "names": ("entities.finder:EntityFinder", NameSettings, "Only the names in the tables"),
         "nltk": ("with_nltk:NltkEntities", None, "NLTK's English entity chunker"),
         "spacy": ("with_spacy:SpacyEntities", SpacySettings, "A spaCy pipeline's entities"),
     },
     "labeller": {
-        "distant": ("distant:DistantLabeller", DistantSettings, "Labels from a table of facts"),
+        "distant": (
+            "labels.distant:DistantLabeller",
+            DistantSettings,
+            "Labels from a table of facts",
+        )
     },
     "tagger": {
-        "auto": ("taggers:AutoTagger", AutoTaggerSettings, "The input's, else English or induced"),
-        "given": ("taggers:GivenTagger", None, "The input's own tags"),
-        "induced": ("induced:InducedTagger", InducedSettings, "Word classes learned from the text"),
+        "auto": (
+            "tags.taggers:AutoTagger",
+            AutoTaggerSettings,
+            "The input's, else English or induced",
+        ),
+        "english": ("tags.taggers:EnglishTagger", None, "Universal tags from the shipped model"),
+        "given": ("tags.taggers:GivenTagger", None, "The input's own tags"),
+        "induced": (
+            "tags.taggers:InducedTagger",
+            InducedSettings,
+            "Word classes learned from the text",
+        ),
         "nltk": ("with_nltk:NltkTagger", None, "Penn tags from NLTK's English tagger"),
         "spacy": ("with_spacy:SpacyTagger", SpacySettings, "A spaCy pipeline's universal tags"),
     },

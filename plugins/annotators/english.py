@@ -1,15 +1,8 @@
 """What is known of English before any text is seen. Other languages' lists are learned."""
 
 
-def is_english(language: str) -> bool:
-    return code_of(language) in ("en", "eng", "english")
-
-
-def code_of(language: str) -> str:
-    return language.lower().replace("_", "-").partition("-")[0]
-
-
 def word_set(text: str) -> frozenset[str]:
+    """The words of a text."""
     return frozenset(text.split())
 
 

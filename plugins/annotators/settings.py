@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from relsift.plugins.shared.settings import check_bounds
+
 
 @dataclass(frozen=True)
 class TokenizerSettings:
@@ -39,8 +41,7 @@ class EntitySettings:
     language: str = "en"
 
     def __post_init__(self) -> None:
-        if not 0 <= self.guess_score <= 1:
-            raise ValueError("guess_score must be from 0 to 1")
+        check_bounds(self, guess_score=(0, 1))
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,7 @@ class InducedSettings:
     classes: int = 32
 
     def __post_init__(self) -> None:
-        if not 2 <= self.classes <= 512:
-            raise ValueError("classes must be from 2 to 512")
+        check_bounds(self, classes=(2, 512))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from nltk.chunk import ne_chunker
 from nltk.tag import PerceptronTagger
 
 from relsift.core import Annotator, Corpus, Symbols, UserError
-from relsift.plugins.annotators.spans import Entities
+from relsift.plugins.annotators.spans import NamedSpans
 
 
 class NltkTagger(Annotator):
@@ -34,7 +34,7 @@ class NltkEntities(Annotator):
             if is_entity:
                 found.append((position, position + len(part), part.label()))
             position += len(part) if is_entity else 1
-        return Entities.of(corpus, found).added_to(corpus)
+        return NamedSpans.of(corpus, found).added_to(corpus)
 
 
 def _tagged(corpus: Corpus) -> Iterator[list[tuple[str, str]]]:

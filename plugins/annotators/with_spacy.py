@@ -10,7 +10,7 @@ from typing import Any
 
 from relsift.core import Annotator, Corpus, Symbols, UserError
 from relsift.plugins.annotators.settings import SpacySettings
-from relsift.plugins.annotators.spans import Entities
+from relsift.plugins.annotators.spans import NamedSpans
 
 _ONE_AT_A_TIME = Lock()  # A pipeline adds to its vocabulary as it reads.
 
@@ -39,7 +39,7 @@ class SpacyEntities(SpacyTagger):
                 for first, document in zip(corpus.offsets.tolist(), documents, strict=False)
                 for entity in document.ents
             ]
-        return Entities.of(corpus, found).added_to(corpus)
+        return NamedSpans.of(corpus, found).added_to(corpus)
 
 
 def _processed(corpus: Corpus, model: str, without: str) -> Iterator[Any]:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from relsift.core import Corpus, Evaluator, Metrics, Needs, Symbols, Trees
-from relsift.core.columns import Bools, offsets_of
-from relsift.core.tagsets import universal_tags
+from relsift.core.data.columns import Bools, offsets_of
+from relsift.core.data.tagsets import universal_tags
 
 if TYPE_CHECKING:
-    from relsift.core.pipeline import Run
+    from relsift.core.run.pipeline import Run
 
 SHORT = 10  # words, punctuation apart, as in the literature on grammar induction
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from relsift.core import Corpus, Evaluator, Metrics
-from relsift.core.columns import Bools, among
-from relsift.core.curves import curve, precision_recall_f1
-from relsift.core.firing import are_correct
-from relsift.core.pipeline import Run
-from relsift.core.rules import Predictions
-from relsift.core.tables import Pairs
+from relsift.core.data.columns import Bools, among
+from relsift.core.data.tables import Pairs
+from relsift.core.model.firing import are_correct, judged_only
+from relsift.core.model.rules import Predictions
+from relsift.core.run.curves import curve, precision_recall_f1
+from relsift.core.run.pipeline import Run
 
 
 class RelationEvaluator(Evaluator):
@@ -16,8 +16,9 @@ class RelationEvaluator(Evaluator):
 
     def evaluate(self, run: Run) -> Metrics:
         split = run.held_out
-        corpus, found = run.splits[split], run.findings(split).predictions
-        scored = run.scores(split)
+        corpus, dev = run.splits[split], run.splits["dev"]
+        found = judged_only(run.findings(split).predictions, corpus)
+        scored = judged_only(run.scores(split), corpus)
         points = curve(scored.score, are_correct(scored, corpus), len(corpus.relations))
         return {
             **score_relations(found, corpus),
@@ -25,8 +26,8 @@ class RelationEvaluator(Evaluator):
             "threshold": run.model.weights.threshold,
             "unseen_pairs": score_unseen_pairs(found, corpus, run.splits["train"]),
             "dev": figures(
-                are_correct(run.findings("dev").predictions, run.splits["dev"]),
-                len(run.splits["dev"].relations),
+                are_correct(judged_only(run.findings("dev").predictions, dev), dev),
+                len(dev.relations),
             ),
             "curve": {name: values.round(4).tolist() for name, values in points.columns().items()},
         }
@@ -38,6 +39,7 @@ def figures(correct: Bools, gold: int) -> Metrics:
 
 
 def figures_of(correct: int, predicted: int, gold: int) -> Metrics:
+    """Precision, recall and F1, beside the counts that they come from."""
     precision, recall, f1 = map(float, precision_recall_f1(correct, predicted, gold))
     counts = {"correct": correct, "predicted": predicted, "gold": gold}
     return {"precision": precision, "recall": recall, "f1": f1, **counts}
@@ -62,13 +64,13 @@ def score_relations(found: Predictions, corpus: Corpus) -> Metrics:
 
 def score_unseen_pairs(found: Predictions, corpus: Corpus, train: Corpus) -> Metrics:
     """On the entity pairs that were no candidate in training, in either order."""
-    in_train = corpus.entities.encode(train.entities.names)
+    in_train = corpus.names.encode(train.names.names)
     seen = train.entity_pairs(train.candidates, ordered=False)
 
     def unseen(pairs: Pairs) -> Bools:
         ends = in_train[pairs.head], in_train[pairs.tail]
         low, high = np.minimum(*ends), np.maximum(*ends)
-        return (low < 0) | ~among(low * np.int64(len(train.entities.names)) + high, seen)
+        return (low < 0) | ~among(low * np.int64(len(train.names.names)) + high, seen)
 
     correct = are_correct(found, corpus)[unseen(corpus.candidates[found.candidate])]
     return figures(correct, int(unseen(corpus.relations).sum()))

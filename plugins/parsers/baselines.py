@@ -1,7 +1,7 @@
 """The two parsers that learn nothing."""
 
 from relsift.core import Corpus, Needs, Parser, Trees
-from relsift.core.trees import chain
+from relsift.core.data.trees import chain
 
 
 class LeftBranching(Parser):

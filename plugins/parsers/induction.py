@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from relsift.core import Corpus, Needs, Parser, UserError
-from relsift.core.columns import Ints
-from relsift.core.tagsets import UNIVERSAL, universal_tags
+from relsift.core.data.columns import Ints
+from relsift.core.data.tagsets import UNIVERSAL, universal_tags
 from relsift.plugins.parsers.settings import LONGEST_TRAINED, InductionSettings
 from relsift.plugins.parsers.toolkit import (
     Alphabet,
@@ -30,6 +30,7 @@ class TrainingSet:
 def training_set(
     corpus: Corpus, settings: InductionSettings, seed: int, preposition_count: int = 0
 ) -> TrainingSet:
+    """The symbols, the prior and the sentences to induce a grammar from."""
     if not len(corpus.tokens):
         raise UserError("the parser has no sentence to learn from", "Give it some text.")
     if settings.priors == "ud":
@@ -60,6 +61,7 @@ class TableParser(Parser):
     needs: Needs = frozenset({"tags"})
 
     def keep(self, alphabet: Alphabet, table: ArcTable) -> None:
+        """Take these as what was learned."""
         self.tags, self.prepositions = alphabet
         self.root, self.arc, self.first, self.skip = table.parts
 

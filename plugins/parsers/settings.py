@@ -3,17 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from relsift.plugins.shared.settings import check_bounds
+
 Priors: TypeAlias = Literal["none", "closed_class", "ud"]
 
 LONGEST_TRAINED = 60  # tokens
 LARGEST_FRAGMENT = 4
 MOST_TREES = 100
-
-
-def _check(settings: object, **bounds: tuple[float, float]) -> None:
-    for name, (least, most) in bounds.items():
-        if not least <= getattr(settings, name) <= most:
-            raise ValueError(f"{name} must be from {least:,} to {most:,}")
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,7 @@ class InductionSettings:
     kbest: int = 1
 
     def __post_init__(self) -> None:
-        _check(
+        check_bounds(
             self,
             prior_weight=(0, 10),
             max_length=(1, LONGEST_TRAINED),
@@ -63,7 +59,7 @@ class DmvSettings(InductionSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(self, iterations=(0, 10_000))
+        check_bounds(self, iterations=(0, 10_000))
 
 
 @dataclass(frozen=True)
@@ -94,7 +90,7 @@ class ForestSettings(InductionSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(self, preposition_count=(0, 10**9), trees=(1, MOST_TREES))
+        check_bounds(self, preposition_count=(0, 10**9), trees=(1, MOST_TREES))
 
 
 @dataclass(frozen=True)
@@ -132,7 +128,7 @@ class DopSettings(ForestSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check(
+        check_bounds(
             self,
             fragment_size=(1, LARGEST_FRAGMENT),
             support=(1, 10**9),

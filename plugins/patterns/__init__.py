@@ -1,8 +1,10 @@
 """Pattern types: what is proposed from a training corpus, and how it is matched."""
 
+import math
 from dataclasses import dataclass
 
 from relsift.core import Plugin, hookimpl
+from relsift.plugins.shared.settings import check_bounds
 
 
 @dataclass(frozen=True)
@@ -16,8 +18,7 @@ class RecipeSettings:
     min_support: int = 4
 
     def __post_init__(self) -> None:
-        if self.min_support < 1:
-            raise ValueError("min_support must be at least 1")
+        check_bounds(self, min_support=(1, math.inf))
 
 
 @dataclass(frozen=True)

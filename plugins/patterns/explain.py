@@ -5,9 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from relsift.core import Mention, Sentence
-from relsift.core.columns import fold
-from relsift.plugins.patterns.legs import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES, readings
-from relsift.plugins.patterns.syntax import ANY, SHAPES, Choice, Element, Entity, Gap, Shape, Word
+from relsift.core.data.columns import fold
+from relsift.plugins.patterns.segments import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES, readings
+from relsift.plugins.patterns.syntax import (
+    ANY,
+    SHAPES,
+    Alternatives,
+    Element,
+    Entity,
+    Gap,
+    Shape,
+    Word,
+)
 from relsift.plugins.patterns.syntax import write as written
 
 _WHERE = {
@@ -33,11 +42,11 @@ def explain(pattern: str, sentence: Sentence, head: int, tail: int) -> list[int]
     mentions = sentence.mentions or ()
     arguments = mentions[head], mentions[tail]
     left, right = sorted(arguments, key=lambda mention: mention.start)
-    legs = dict(readings(pattern)).get(left is arguments[0])
-    if legs is None:
+    segments = dict(readings(pattern)).get(left is arguments[0])
+    if segments is None:
         first, second = ("$1", "$2") if left is arguments[0] else ("$2", "$1")
         return f"the pattern has {second} first, but in the sentence {first} comes first"
-    stretches = {
+    regions = {
         BETWEEN: range(left.end, right.start),
         BEFORE: range(left.start)[::-1],
         AFTER: range(right.end, len(sentence)),
@@ -45,15 +54,15 @@ def explain(pattern: str, sentence: Sentence, head: int, tail: int) -> list[int]
         TAIL: range(arguments[1].start, arguments[1].end),
     }
     used: list[int] = []
-    for stretch, elements in legs:
-        if stretch == TYPES:
+    for region, elements in segments:
+        if region == TYPES:
             for number, (wanted, mention) in enumerate(zip(elements, arguments, strict=True), 1):
                 if type(wanted) is Entity and wanted.type not in (None, fold(mention.type)):
                     return f"${number} is of type {mention.type}, not {wanted.type}"
             continue
-        found = _cover(elements, stretches[stretch], sentence)
+        found = _cover(elements, regions[region], sentence)
         if isinstance(found, str):
-            return f"{_WHERE[stretch]}, {found}"
+            return f"{_WHERE[region]}, {found}"
         used += found
     return sorted(used)
 
@@ -115,6 +124,6 @@ def _fits(element: Element, form: str) -> bool:
             return word.startswith(text)
         case Shape(name):
             return bool(SHAPES[name](form))
-        case Choice(options):
+        case Alternatives(options):
             return any(_fits(option, form) for option in options)
     return element == Word(word)

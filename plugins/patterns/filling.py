@@ -12,19 +12,28 @@ from operator import itemgetter
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.columns import Ints, Rows, ranges
-from relsift.plugins.patterns.legs import (
+from relsift.core.data.columns import Ints, Rows, ranges
+from relsift.plugins.patterns.segments import (
     AFTER,
     BEFORE,
     BETWEEN,
     HEAD,
     TAIL,
     TYPES,
-    Leg,
+    Segment,
     outermost,
     readings,
 )
-from relsift.plugins.patterns.syntax import SHAPES, Entity, Gap, Word, inert, literal, type_name
+from relsift.plugins.patterns.syntax import (
+    SHAPES,
+    Entity,
+    Gap,
+    Word,
+    formula_safe,
+    literal,
+    type_name,
+)
+from relsift.plugins.shared.hashing import combine
 
 _BLANK = re.compile(r"WORD|ITEM|SHAPE|TYPE|(?:PRE|SUF)FIX\d")
 
@@ -49,20 +58,20 @@ class Fillings:
 
     def keys(self) -> Ints:
         """Equal for rows that spell the same pattern."""
-        key = np.zeros(len(self.candidate), np.int64)
-        for blank in self.blanks.values():
-            key = key * 0x1F3D5B79A1 + blank.ids
-        return key
+        return np.broadcast_to(
+            combine(blank.ids for blank in self.blanks.values()), len(self.candidate)
+        )
 
     def write(self, template: str) -> list[str]:
+        """The pattern that each row makes of the template."""
         layout = _BLANK.sub("%s", template)
         columns = [self.blanks[place].tolist() for place in sorted(self.blanks)]
         rows = zip(*columns, strict=True) if columns else [()] * len(self.candidate)
-        return [inert(layout % row) for row in rows]
+        return [formula_safe(layout % row) for row in rows]
 
 
-class Filler:
-    """Follows a template's legs as the matcher would, but with every candidate in step."""
+class TemplateFiller:
+    """Follows a template's segments as the matcher would, but with every candidate in step."""
 
     def __init__(self, corpus: Corpus, candidates: Ints) -> None:
         self.corpus, self.candidates = corpus, candidates
@@ -75,7 +84,7 @@ class Filler:
         self.head_first = start[pairs.head] < start[pairs.tail]
         left = np.where(self.head_first, pairs.head, pairs.tail)
         right = np.where(self.head_first, pairs.tail, pairs.head)
-        self.stretches = {  # first token, and length
+        self.regions = {  # first token, and length
             BETWEEN: (end[left], start[right] - end[left]),
             BEFORE: (start[left] - 1, start[left] - first[left]),
             AFTER: (end[right], last[right] - end[right]),
@@ -84,14 +93,15 @@ class Filler:
         }
 
     def fill(self, template: str) -> Fillings:
+        """Every filling of a template by the candidates."""
         places = count()
         numbered = _BLANK.sub(lambda blank: f"{blank[0]}.{next(places)}", template)
         parts = []
-        for head_first, legs in readings(numbered):
+        for head_first, segments in readings(numbered):
             fillings = Fillings(np.flatnonzero(self.head_first == head_first), {})
-            for leg in legs:
-                follow = self._type if leg[0] == TYPES else self._walk
-                fillings = follow(fillings, leg)
+            for segment in segments:
+                follow = self._type if segment[0] == TYPES else self._walk
+                fillings = follow(fillings, segment)
             parts.append(fillings)
         blanks = {
             place: Symbols(np.concatenate([part.blanks[place].ids for part in parts]), blank.names)
@@ -99,17 +109,17 @@ class Filler:
         }
         return Fillings(self.candidates[np.concatenate([part.candidate for part in parts])], blanks)
 
-    def _type(self, fillings: Fillings, leg: Leg) -> Fillings:
-        for element, mention in zip(leg[1], self.arguments, strict=True):
+    def _type(self, fillings: Fillings, segment: Segment) -> Fillings:
+        for element, mention in zip(segment[1], self.arguments, strict=True):
             if type(element) is Entity and element.type:
                 place = int(element.type.partition(".")[2])
                 fillings.blanks[place] = self.types[mention[fillings.candidate]]
         return fillings
 
-    def _walk(self, fillings: Fillings, leg: Leg) -> Fillings:
-        stretch, elements = leg
-        origin, length = self.stretches[stretch]
-        leftward = stretch == BEFORE
+    def _walk(self, fillings: Fillings, segment: Segment) -> Fillings:
+        region, elements = segment
+        origin, length = self.regions[region]
+        leftward = region == BEFORE
         read = np.zeros(len(fillings.candidate), np.int64)
         for index, element in enumerate(elements):
             room = length[fillings.candidate] - read

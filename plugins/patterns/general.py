@@ -10,18 +10,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Matcher, PatternType, Proposals, Trees
-from relsift.core.columns import Ints
+from relsift.core.data.columns import Ints
 from relsift.plugins.patterns import GeneralSettings
-from relsift.plugins.patterns.filling import Filler
+from relsift.plugins.patterns.filling import TemplateFiller
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.paths import Chains, surface_chains
-from relsift.plugins.patterns.tally import Tallies, Tally, most_telling
+from relsift.plugins.patterns.tally import Tallies, Tally, most_associated
 from relsift.plugins.patterns.templates import argument_templates, context_templates
 
-LONGEST_PATH = 5  # words
+LONGEST_PATH = 5  # words; a longer path hardly ever recurs
 
 
-class Group(NamedTuple):
+class Family(NamedTuple):
     """Patterns of one shape that have enough support."""
 
     tallies: Tallies
@@ -37,7 +37,7 @@ class GeneralPatterns(PatternType):
 
     def propose(self, corpus: Corpus, trees: Trees | None) -> Proposals:
         tally = Tally(corpus, self.settings.min_support)
-        filler = Filler(corpus, tally.sample)
+        filler = TemplateFiller(corpus, tally.sample)
         typed = int(np.count_nonzero(corpus.mentions.type.counts())) > 1
         groups = [_filled(each, filler, tally, False) for each in context_templates(typed)]
         if trees is not None:
@@ -50,7 +50,7 @@ class GeneralPatterns(PatternType):
 
         found: dict[str, bool] = {}
         for group, rows in zip(
-            groups, most_telling([each.tallies for each in groups]), strict=True
+            groups, most_associated([each.tallies for each in groups]), strict=True
         ):
             found |= dict.fromkeys(group.write(rows), group.memorising)
         patterns, memorising = list(found), np.fromiter(found.values(), bool)
@@ -62,18 +62,20 @@ class GeneralPatterns(PatternType):
         return self._last[1] if self._last and self._last[0] is patterns else TrieMatcher(patterns)
 
 
-def _filled(template: str, filler: Filler, tally: Tally, memorising: bool) -> Group:
+def _filled(template: str, filler: TemplateFiller, tally: Tally, memorising: bool) -> Family:
     fillings = filler.fill(template)
     tallies = tally.count(fillings.keys(), fillings.candidate, by_pair=not memorising)
     kept = fillings[tallies.row]
-    return Group(tallies, lambda rows: kept[rows].write(template), memorising)
+    return Family(tallies, lambda rows: kept[rows].write(template), memorising)
 
 
-def _traced(chains: Chains, gap: str, corpus: Corpus, tally: Tally) -> Group:
+def _traced(chains: Chains, gap: str, corpus: Corpus, tally: Tally) -> Family:
     tallies = tally.count(chains.keys(), tally.related[chains.row], by_pair=True)
     # Paths that occur alike still match differently with short gaps and with long ones.
     tallies, words = replace(tallies, signature=tallies.signature + len(gap)), corpus.words.names
-    return Group(tallies, lambda rows: [chains.write(row, words, gap) for row in tallies.row[rows]])
+    return Family(
+        tallies, lambda rows: [chains.write(row, words, gap) for row in tallies.row[rows]]
+    )
 
 
 def _generalised(corpus: Corpus, trees: Trees, candidates: Ints) -> Iterator[tuple[Chains, str]]:

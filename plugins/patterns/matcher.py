@@ -4,30 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Trees
-from relsift.core.columns import offsets_of
-from relsift.core.corpus import MAX_TOKENS
-from relsift.plugins.compiled import in_threads
-from relsift.plugins.patterns.legs import outermost
-from relsift.plugins.patterns.trie import Alphabet, Naturals, build_trie, naturals
-from relsift.plugins.patterns.walk import PLACES, hash_steps, walk
+from relsift.core.data.columns import offsets_of
+from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.run.threads import in_shares
+from relsift.plugins.patterns.segments import outermost
+from relsift.plugins.patterns.trie import SymbolTable, build_trie, unsigned
+from relsift.plugins.patterns.walk import PLACES, Encoded, HashedTrie, Scratch, hash_steps, walk
+from relsift.plugins.shared.compiled import Unsigned
 
 BATCH = 1 << 14  # candidates a call of the kernel; times PLACES, it must fit 32 bits
-
-
-class Text(NamedTuple):
-    """A corpus in a trie's symbols."""
-
-    form: Naturals  # [tokens]
-    symbols: Naturals  # those that each form has, form after form
-    symbol_offsets: Naturals  # [forms + 1]
-    mentions: Naturals  # [mentions, (start, end, type's symbol, sentence's first token and length)]
-    bordering: Naturals  # [2, tokens]: the outermost mention that starts here, that ends here
 
 
 class TrieMatcher:
@@ -37,33 +27,33 @@ class TrieMatcher:
         steps, jumps, jump_offsets, self.alphabet = build_trie(patterns)
         self.patterns, self.nodes = len(patterns), len(jump_offsets) - 1
         slots = 1 << (3 * len(steps) // 2 + 1).bit_length()
-        table, sieve = np.zeros((slots, 3), np.uint32), np.zeros(slots, np.uint32)
-        hash_steps(steps, table, sieve)
-        step_counts = naturals(np.bincount(steps[:, 0], minlength=self.nodes))
-        self.arrays = table, sieve, step_counts, jumps, jump_offsets
+        table, bloom = np.zeros((slots, 3), np.uint32), np.zeros(slots, np.uint32)
+        hash_steps(steps, table, bloom)
+        step_counts = unsigned(np.bincount(steps[:, 0], minlength=self.nodes))
+        self.trie = HashedTrie(table, bloom, step_counts, jumps, jump_offsets)
 
     def __call__(self, corpus: Corpus, trees: Trees | None = None) -> csr_array:
         text = _encode(corpus, self.alphabet)
-        head, tail = naturals(corpus.candidates.head), naturals(corpus.candidates.tail)
+        head, tail = unsigned(corpus.candidates.head), unsigned(corpus.candidates.tail)
         counts = np.zeros(len(head), np.uint32)
-        most_offers = 2 + int(np.diff(text.symbol_offsets).max(initial=0))
+        most_edges = 2 + int(np.diff(text.symbol_offsets).max(initial=0))
 
-        def match(start: int, stop: int) -> list[Naturals]:
+        def match(start: int, stop: int) -> list[Unsigned]:
             parts, states = [np.empty(0, np.uint32)], 1 << 14
-            offers = np.empty((PLACES * most_offers, 2), np.uint32)
+            edges = np.empty((PLACES * most_edges, 2), np.uint32)
             found = np.empty(self.patterns + 1 + 256 * min(stop - start, BATCH), np.uint32)
             while start < stop:
                 rows = slice(start, min(start + BATCH, stop))
                 reached = np.zeros(self.nodes + self.patterns, np.uint32)
-                scratch = reached, np.empty((states, 4), np.uint32), offers
+                scratch = Scratch(reached, np.empty((states, 4), np.uint32), edges)
                 done, total = walk(
-                    *self.arrays, *text, head[rows], tail[rows], *scratch, found, counts[rows]
+                    self.trie, text, head[rows], tail[rows], scratch, found, counts[rows]
                 )
                 parts.append(found[:total].copy())
                 start, states = start + done, states if done else 4 * states
             return parts
 
-        found = np.concatenate([*chain.from_iterable(in_threads(match, len(head), least=2048))])
+        found = np.concatenate([*chain.from_iterable(in_shares(match, len(head), least=2048))])
         offsets = offsets_of(counts.view(np.int32)).astype(
             np.int32 if len(found) < 1 << 31 else np.int64
         )
@@ -71,10 +61,10 @@ class TrieMatcher:
         return csr_array(entries, (len(head), self.patterns))
 
 
-def _encode(corpus: Corpus, alphabet: Alphabet) -> Text:
+def _encode(corpus: Corpus, alphabet: SymbolTable) -> Encoded:
     forms, mentions = corpus.tokens.form, corpus.mentions
     symbols = list(map(alphabet.of_form, forms.names))
-    types = naturals([alphabet.of_type(name) for name in mentions.type.names])[mentions.type.ids]
+    types = unsigned([alphabet.of_type(name) for name in mentions.type.names])[mentions.type.ids]
     first, length = corpus.offsets[mentions.sentence], corpus.sentences.length[mentions.sentence]
     if length[corpus.candidates.head].max(initial=0) > MAX_TOKENS:
         raise ValueError(f"a candidate is in a sentence of over {MAX_TOKENS} tokens")
@@ -82,10 +72,10 @@ def _encode(corpus: Corpus, alphabet: Alphabet) -> Text:
     rows = outermost(mentions)
     bordering[0, (first + mentions.start)[rows]] = rows
     bordering[1, (first + mentions.end - 1)[rows]] = rows
-    return Text(
-        naturals(forms.ids),
+    return Encoded(
+        unsigned(forms.ids),
         np.frombuffer(bytearray().join(symbols), np.uint32),
-        naturals(offsets_of(np.fromiter(map(len, symbols), np.int64) // 4)),
-        naturals(np.column_stack([mentions.start, mentions.end, types, first, length])),
+        unsigned(offsets_of(np.fromiter(map(len, symbols), np.int64) // 4)),
+        unsigned(np.column_stack([mentions.start, mentions.end, types, first, length])),
         bordering,
     )

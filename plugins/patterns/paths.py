@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from relsift.core import Corpus
-from relsift.core.columns import Bools, Ints, offsets_of, ranges
-from relsift.core.corpus import MAX_TOKENS
-from relsift.plugins.compiled import inlined, kernel
-from relsift.plugins.patterns.syntax import inert, literal
+from relsift.core.data.columns import Bools, Ints, offsets_of, ranges
+from relsift.core.data.corpus import MAX_TOKENS
+from relsift.plugins.patterns.syntax import formula_safe, literal
+from relsift.plugins.shared.compiled import inlined, kernel
+from relsift.plugins.shared.hashing import scramble
 
 ADJACENT, APART, UP, DOWN = range(4)
 ARGUMENTS = ("$1", "$2")
@@ -26,14 +27,12 @@ class Chains:
     link: Ints  # [items]: ADJACENT or APART in a sentence, UP or DOWN in a tree
 
     def keys(self) -> Ints:
-        """[chains]: a 64-bit hash of each, by the finaliser of SplitMix64."""
+        """[chains]: a 64-bit hash of each."""
         lengths = np.diff(self.offsets)
         place = ranges(np.zeros_like(lengths), lengths)
-        mixed = (place << 40 | self.word.astype(np.int64) << 2 | self.link).astype(np.uint64)
-        mixed += np.uint64(0x9E3779B97F4A7C15)
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-            mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-        return np.add.reduceat(mixed, self.offsets[:-1]).view(np.int64)
+        return np.add.reduceat(
+            scramble(place << 40 | self.word.astype(np.int64) << 2 | self.link), self.offsets[:-1]
+        )
 
     def only(self, kept: Bools) -> Chains:
         """Surface chains with just these items, `APART` where others were."""
@@ -44,13 +43,14 @@ class Chains:
         return Chains(self.row[lengths > 0], offsets, self.word[kept], link)
 
     def write(self, chain: int, words: list[str], gap: str = "*") -> str:
+        """One chain as a pattern."""
         links = "", f"{gap} ", "<- ", "-> "
         items = slice(self.offsets[chain], self.offsets[chain + 1])
         pieces = (
             links[link] + (ARGUMENTS[word] if word < 2 else literal(words[word - 2]))
             for link, word in zip(self.link[items].tolist(), self.word[items].tolist(), strict=True)
         )
-        return inert(" ".join(pieces))
+        return formula_safe(" ".join(pieces))
 
 
 def graph_chains(corpus: Corpus, heads: Ints, candidates: Ints) -> Chains:

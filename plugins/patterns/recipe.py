@@ -8,12 +8,12 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from relsift.core import Corpus, Matcher, Needs, PatternType, Proposals, Trees
-from relsift.core.columns import Ints, Symbols, offsets_of
-from relsift.plugins.compiled import in_threads
+from relsift.core.data.columns import Ints, Symbols, offsets_of
+from relsift.core.run.threads import in_shares
 from relsift.plugins.patterns import RecipeSettings, paths, syntax
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.paths import Chains, graph_chains, surface_chains
-from relsift.plugins.patterns.syntax import Argument, Malformed, Word, parse, parse_each
+from relsift.plugins.patterns.syntax import Malformed, Variable, Word, parse, parse_each
 
 BATCH = 1 << 16  # candidates whose paths are held at once
 ARCS = syntax.UP, syntax.DOWN
@@ -54,8 +54,8 @@ def _propose(
     _, example, pattern = np.unique(chains.keys(), return_index=True, return_inverse=True)
     pairs, pair = np.unique(corpus.entity_pairs(corpus.candidates[candidate]), return_inverse=True)
     rule = pattern * relations + relation[chains.row]
-    witnessed = np.unique(rule * len(pairs) + pair[chains.row]) // len(pairs)
-    rule, support = np.unique(witnessed, return_counts=True)
+    attested = np.unique(rule * len(pairs) + pair[chains.row]) // len(pairs)
+    rule, support = np.unique(attested, return_counts=True)
     enough = support >= least
     survivors, row = np.unique(rule[enough] // relations, return_inverse=True)
     return Proposals(
@@ -94,7 +94,7 @@ class GraphMatcher:
         def share(start: int, stop: int) -> list[csr_array]:
             return [match(at, min(at + BATCH, stop)) for at in range(start, stop or 1, BATCH)]
 
-        shares = in_threads(share, len(corpus.candidates), least=BATCH)
+        shares = in_shares(share, len(corpus.candidates), least=BATCH)
         return vstack([part for parts in shares for part in parts], format="csr")
 
 
@@ -102,12 +102,12 @@ def _read_path(pattern: str) -> tuple[list[str], list[int]]:
     """The words between $1 and $2, and the link of every item."""
     elements = parse(pattern)
     up, down = paths.UP, paths.DOWN
-    if elements[0] == Argument(2):
+    if elements[0] == Variable(2):
         elements, up, down = elements[::-1], down, up
     words = [each.text for each in elements if type(each) is Word and each == Word(each.text)]
     links = [up if arc == syntax.UP else down for arc in elements if arc in ARCS]
     alternating = all(arc in ARCS for arc in elements[1::2]) and len(links) == len(words) + 1
-    plain = (elements[0], elements[-1]) == (Argument(1), Argument(2))
+    plain = (elements[0], elements[-1]) == (Variable(1), Variable(2))
     if not (alternating and plain and len(elements) == 2 * len(links) + 1):
         raise Malformed(
             f"'{pattern}' is not a graph pattern",

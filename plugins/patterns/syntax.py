@@ -14,8 +14,8 @@ from unicodedata import category
 from msgspec import Struct
 
 from relsift.core import BadPattern
-from relsift.core.columns import fold
-from relsift.core.corpus import MAX_TOKENS
+from relsift.core.data.columns import fold
+from relsift.core.data.corpus import MAX_TOKENS
 
 Parsed = TypeVar("Parsed")
 
@@ -44,7 +44,7 @@ class Shape(Struct, frozen=True):
     name: str
 
 
-class Choice(Struct, frozen=True):
+class Alternatives(Struct, frozen=True):
     """`in|at`"""
 
     options: tuple[Word | Shape, ...]
@@ -63,7 +63,7 @@ class Entity(Struct, frozen=True):
     type: str | None
 
 
-class Argument(Struct, frozen=True):
+class Variable(Struct, frozen=True):
     """`$1`, `$2:ORG` or `$2:ORG[university of]`"""
 
     number: int
@@ -77,7 +77,7 @@ class Sign(Struct, frozen=True):
     text: str
 
 
-Element: TypeAlias = Word | Shape | Choice | Gap | Entity | Argument | Sign
+Element: TypeAlias = Word | Shape | Alternatives | Gap | Entity | Variable | Sign
 
 STAR, ANY = Gap(1, 4), Gap(0, MAX_TOKENS)
 START, END, EITHER_ORDER = Sign("{start}"), Sign("{end}"), Sign("&&")
@@ -118,7 +118,7 @@ def type_name(name: str) -> str:
     return literal(name).replace("[", "\\[")
 
 
-def inert(pattern: str) -> str:
+def formula_safe(pattern: str) -> str:
     """The same pattern, with no first character that a spreadsheet would act on."""
     return "\\" + pattern if pattern[0] in "=+-@'\"" else pattern
 
@@ -134,10 +134,10 @@ def parse(pattern: str) -> tuple[Element, ...]:
     """The elements of a surface or graph pattern. Raises `Malformed`.
 
     >>> parse("$1:PER * found~ $2")[:2]
-    (Argument(number=1, type='per', words=()), Gap(least=1, most=4))
+    (Variable(number=1, type='per', words=()), Gap(least=1, most=4))
     """
     elements = tuple(map(_element, split(pattern)))
-    if [each.number for each in elements if type(each) is Argument] not in ([1, 2], [2, 1]):
+    if [each.number for each in elements if type(each) is Variable] not in ([1, 2], [2, 1]):
         raise Malformed(
             f"the pattern '{pattern}' does not have $1 and $2 once each",
             "Write both arguments, as in '$1 founded $2'; in a shell, use single quotes.",
@@ -147,7 +147,7 @@ def parse(pattern: str) -> tuple[Element, ...]:
 
 def write(*elements: Element) -> str:
     """The inverse of `parse`, but for case."""
-    return inert(" ".join(map(_text, elements)))
+    return formula_safe(" ".join(map(_text, elements)))
 
 
 def parse_each(patterns: Sequence[str], read: Callable[[str], Parsed]) -> Iterator[Parsed]:
@@ -168,7 +168,7 @@ def _element(piece: str) -> Element:
         words = tuple(map(_element, split(inside or "")))
         if inside is not None and not words:
             raise Malformed(f"'{piece}' has empty brackets", "Put a word in them, or drop them.")
-        return Argument(int(number), kind and _unescape(kind), words)
+        return Variable(int(number), kind and _unescape(kind), words)
     if piece[0] == "*" and (found := re.fullmatch(r"\*\{(\d{1,3})(,(\d{1,3})?)?\}", piece)):
         gap = Gap(int(found[1]), int(found[3] or (ANY.most if found[2] else found[1])))
         if gap.least > gap.most:
@@ -179,7 +179,7 @@ def _element(piece: str) -> Element:
     options = re.findall(r"(?:\\.?|[^\\|])+", piece, re.DOTALL) if "|" in piece else []
     if options and "|".join(options) != piece:
         raise Malformed(f"'{piece}' has an empty alternative", r"Write 'in|at', or '\|' for a bar.")
-    return Choice(tuple(map(_token, options))) if len(options) > 1 else _token(piece)
+    return Alternatives(tuple(map(_token, options))) if len(options) > 1 else _token(piece)
 
 
 def _token(piece: str) -> Word | Shape:
@@ -208,14 +208,14 @@ def _text(element: Element) -> str:
             return "~" * open_start + literal(text) + "~" * open_end
         case Shape(name):
             return f"{{{name}}}"
-        case Choice(options):
+        case Alternatives(options):
             return "|".join(map(_text, options))
         case Gap(least, most):
             bounds = least if least == most else f"{least},{'' if most == ANY.most else most}"
             return "*" if element == STAR else "**" if element == ANY else f"*{{{bounds}}}"
         case Entity(kind):
             return f"<{'*' if kind is None else type_name(kind)}>"
-        case Argument(number, kind, words):
+        case Variable(number, kind, words):
             typed = "" if kind is None else ":" + type_name(kind)
             return f"${number}{typed}" + (f"[{' '.join(map(_text, words))}]" if words else "")
         case Sign(text):

@@ -7,20 +7,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from relsift.core import Corpus
-from relsift.core.columns import Bools, Floats, Ints, Table
+from relsift.core.data.columns import Bools, Floats, Ints, Table, changes
+from relsift.plugins.shared.hashing import high_bits
 
-SAMPLE = 60_000  # labelled candidates to propose from, and as many others
-VETO_SUPPORT = 5  # how many times the least support a pattern needs if it never has a relation
-SHARE, MOST = 0.5, 120_000  # of the patterns with enough support, how many go on to be weighed
+SAMPLE = 60_000  # labelled candidates to propose from, and as many others; it bounds the memory
+# Most candidates have no relation, so a pattern needs this many times the support to be a veto.
+VETO_SUPPORT = 5
+# Of the patterns with enough support, how many go on to be weighed, which is the slowest step.
+SHARE, MOST = 0.5, 120_000
 
-_WITNESS_BITS = (2 * SAMPLE).bit_length()
+_INSTANCE_BITS = (2 * SAMPLE).bit_length()
 
 
 @dataclass(frozen=True, eq=False)
 class Tallies(Table):
     row: Ints  # one of the occurrences that were counted
     signature: Ints  # equal for patterns that the same candidates have
-    strength: Floats  # its largest term of the G statistic: seen × log(seen / expected)
+    association: Floats  # its largest term of the G statistic: seen × log(seen / expected)
 
 
 class Tally:
@@ -30,50 +33,50 @@ class Tally:
         self.sample = np.union1d(_spread(related), _spread(~related))
         self.related = self.sample[related[self.sample]]
 
-        # Witnesses are the sampled candidates, numbered so that an entity pair's are together.
+        # Instances are the sampled candidates, numbered so that an entity pair's are together.
         pair = corpus.entity_pairs(corpus.candidates[self.sample])
         order = np.argsort(pair, kind="stable")
-        self.witness = np.zeros(len(related), np.int64)
-        self.witness[self.sample[order]] = np.arange(len(order))
+        self.instance = np.zeros(len(related), np.int64)
+        self.instance[self.sample[order]] = np.arange(len(order))
         self.pair = pair[order]
         self.label = np.zeros(len(order), np.int64)  # 0 for no relation
         rows, relation = corpus.labels[self.sample[order]].nonzero()
         self.label[rows] = relation + 1
         self.prior = np.bincount(self.label).clip(1) / max(len(order), 1)
-        self.mark = np.random.default_rng(0).integers(1 << 62, size=len(order))
+        self.random_key = np.random.default_rng(0).integers(1 << 62, size=len(order))
 
     def count(self, keys: Ints, candidate: Ints, by_pair: bool) -> Tallies:
         """The patterns that enough entity pairs, or else candidates, have an occurrence of."""
-        packed = keys * 0x2545F4914F6CDD1D >> _WITNESS_BITS << _WITNESS_BITS
-        packed, row = _distinct(packed | self.witness[candidate])
-        witness = packed & (1 << _WITNESS_BITS) - 1
-        first = _changes(packed >> _WITNESS_BITS)
+        # An instance takes the place of the low bits of a hash, so that one sort orders both.
+        packed, row = _distinct(high_bits(keys, _INSTANCE_BITS) | self.instance[candidate])
+        instance = packed & (1 << _INSTANCE_BITS) - 1
+        first = changes(packed >> _INSTANCE_BITS)
         starts = np.flatnonzero(first)
         self.distinct += len(starts)
 
         support = np.add.reduceat(
-            first | _changes(self.pair[witness] if by_pair else witness), starts
+            first | changes(self.pair[instance] if by_pair else instance), starts
         )
-        related = np.maximum.reduceat(self.label[witness], starts) > 0
+        related = np.maximum.reduceat(self.label[instance], starts) > 0
         enough = support >= np.where(related, self.least, VETO_SUPPORT * self.least)
         sizes = np.diff(starts, append=len(packed))
-        label, sizes = self.label[witness[np.repeat(enough, sizes)]], sizes[enough]
+        label, sizes = self.label[instance[np.repeat(enough, sizes)]], sizes[enough]
         cells = np.repeat(np.arange(len(sizes)), sizes) * len(self.prior) + label
         cells, seen = np.unique(cells, return_counts=True)
         pattern, label = np.divmod(cells, len(self.prior))
         terms = seen * np.log(seen / (sizes[pattern] * self.prior[label]))
         return Tallies(
             row[starts[enough]],
-            np.add.reduceat(self.mark[witness], starts)[enough],
-            np.maximum.reduceat(terms, np.flatnonzero(_changes(pattern))),
+            np.add.reduceat(self.random_key[instance], starts)[enough],
+            np.maximum.reduceat(terms, np.flatnonzero(changes(pattern))),
         )
 
 
-def most_telling(groups: list[Tallies]) -> list[Ints]:
+def most_associated(groups: list[Tallies]) -> list[Ints]:
     """Which of each group to keep: the strongest, and only the first of any that occur alike."""
     tallies = Tallies.concat(groups)
     unlike = np.sort(np.unique(tallies.signature, return_index=True)[1])
-    ranked = unlike[np.argsort(-tallies.strength[unlike], kind="stable")]
+    ranked = unlike[np.argsort(-tallies.association[unlike], kind="stable")]
     kept = np.zeros(len(tallies), bool)
     kept[ranked[: min(MOST, max(1000, int(SHARE * len(ranked))))]] = True
     ends = np.cumsum([len(group) for group in groups])
@@ -90,11 +93,5 @@ def _spread(chosen: Bools) -> Ints:
 def _distinct(values: Ints) -> tuple[Ints, Ints]:
     """Like `np.unique` with an index, but by the unstable sort, which is several times faster."""
     order = np.argsort(values)
-    order = order[_changes(values[order])]
+    order = order[changes(values[order])]
     return values[order], order
-
-
-def _changes(values: Ints) -> Bools:
-    changes = np.ones(len(values), bool)
-    changes[1:] = values[1:] != values[:-1]
-    return changes

@@ -92,6 +92,7 @@ def context_templates(typed: bool) -> list[str]:
 
 
 def argument_templates(typed: bool) -> list[str]:
+    """Those that test the arguments' own words."""
     return _both_ways([*_ARGUMENT_WORDS, *["$1[WORD] && $2:TYPE"] * typed])
 
 

@@ -7,18 +7,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from relsift.core.columns import fold, offsets_of
-from relsift.plugins.patterns.legs import STRETCHES, readings
+from relsift.core.data.columns import fold, offsets_of
+from relsift.plugins.patterns.segments import REGIONS, readings
 from relsift.plugins.patterns.syntax import (
     ANY,
     END,
     SHAPES,
-    Choice,
+    Alternatives,
     Element,
     Entity,
     Gap,
@@ -26,10 +26,9 @@ from relsift.plugins.patterns.syntax import (
     Word,
     parse_each,
 )
+from relsift.plugins.shared.compiled import Unsigned
 
-Naturals: TypeAlias = NDArray[Any]  # of uint32
-
-STAY, ACCEPT = len(STRETCHES), len(STRETCHES) + 1
+STAY, ACCEPT = len(REGIONS), len(REGIONS) + 1
 ANY_ENTITY, NOTHING = 0, 1  # the symbol of `<*>`, and one that no step reads
 _NO_GAP = Gap(0, 0)
 
@@ -38,30 +37,32 @@ class Trie(NamedTuple):
     """Nodes 0 and 1 are the roots, for candidates with $2 first and with $1 first.
 
     A *step* reads a token or a mention that has some symbol. A *jump* reads nothing: it passes
-    over `least` to `most` tokens and then either stays in its stretch, or must be at the end of
+    over `least` to `most` tokens and then either stays in its region, or must be at the end of
     it and turns to the start of another, or must be at the end and accepts a pattern.
     """
 
-    steps: Naturals  # [steps, (node, symbol, child)]
-    jumps: Naturals  # [jumps, (least, most, stretch or STAY or ACCEPT, child or pattern)], by node
-    jump_offsets: Naturals  # [nodes + 1]
-    alphabet: Alphabet
+    steps: Unsigned  # [steps, (node, symbol, child)]
+    jumps: Unsigned  # [jumps, (least, most, region or STAY or ACCEPT, child or pattern)], by node
+    jump_offsets: Unsigned  # [nodes + 1]
+    alphabet: SymbolTable
 
 
-def naturals(values: ArrayLike) -> Naturals:
+def unsigned(values: ArrayLike) -> Unsigned:
+    """An array of uint32, as the kernels take it."""
     return np.array(values, np.uint32, order="C")
 
 
 def build_trie(patterns: Sequence[str]) -> Trie:
+    """Merge patterns that start alike. Raises `BadPattern`."""
     symbols: dict[Element, int] = {Entity(None): ANY_ENTITY, END: NOTHING}
     steps: dict[tuple[int, int], int] = {}
     jumps: dict[tuple[int, int, int, int], int] = {}
     accepts = []
     for index, found in enumerate(parse_each(patterns, readings)):
-        for head_first, legs in found:
+        for head_first, segments in found:
             node, rest = int(head_first), ANY
-            for stretch, elements in legs:
-                turn = node, rest.least, rest.most, stretch
+            for region, elements in segments:
+                turn = node, rest.least, rest.most, region
                 node, rest = jumps.setdefault(turn, 2 + len(steps) + len(jumps)), _NO_GAP
                 if elements and type(last := elements[-1]) is Gap:
                     elements, rest = elements[:-1], last
@@ -74,19 +75,19 @@ def build_trie(patterns: Sequence[str]) -> Trie:
                         node = steps.setdefault((node, symbol), fresh)
             accepts.append((node, rest.least, rest.most, ACCEPT, index))
 
-    def rows(table: list[tuple[int, ...]], width: int) -> Naturals:
+    def rows(table: list[tuple[int, ...]], width: int) -> Unsigned:
         return np.fromiter(chain.from_iterable(table), np.uint32).reshape(-1, width)
 
     leaps = rows([*((*key, child) for key, child in jumps.items()), *accepts], 5)
     return Trie(
         rows([(*key, child) for key, child in steps.items()], 3),
         leaps[np.argsort(leaps[:, 0], kind="stable"), 1:].copy(),
-        naturals(offsets_of(np.bincount(leaps[:, 0], minlength=2 + len(steps) + len(jumps)))),
-        Alphabet(symbols),
+        unsigned(offsets_of(np.bincount(leaps[:, 0], minlength=2 + len(steps) + len(jumps)))),
+        SymbolTable(symbols),
     )
 
 
-class Alphabet:
+class SymbolTable:
     """The symbols of a trie, each a test that a token or a mention may pass."""
 
     def __init__(self, symbols: dict[Element, int]) -> None:
@@ -95,7 +96,7 @@ class Alphabet:
         self.infixes: dict[str, list[int]] = {}
         by_bounds: dict[tuple[int | None, int | None], dict[str, list[int]]] = defaultdict(dict)
         for element, symbol in symbols.items():
-            for option in element.options if type(element) is Choice else (element,):
+            for option in element.options if type(element) is Alternatives else (element,):
                 if type(option) is Word and option.open_start and option.open_end:
                     self.infixes.setdefault(option.text, []).append(symbol)
                 elif type(option) is Word:
@@ -109,6 +110,7 @@ class Alphabet:
         self.of_form = lru_cache(maxsize=1 << 18)(self._of_form)
 
     def of_type(self, name: str) -> int:
+        """The symbol of an entity type."""
         return self.entities.get(fold(name), NOTHING)
 
     def _of_form(self, form: str) -> bytes:

@@ -1,49 +1,77 @@
 """The matcher's kernels: a hashed trie, walked along a sentence for each candidate.
 
-A sentence of n tokens is laid on a *tape* of 2n + 2 places: its tokens, the same backwards, and
-the two arguments' types. Every stretch of a candidate is then a run of places, read rightward.
-Each place makes *offers*: a symbol that it has, and the place that reading it leads to.
+A sentence of n tokens is a lattice of 2n + 2 places: its tokens, the same backwards, and
+the two arguments' types. Every region of a candidate is then a run of places, read rightward.
+An edge from a place has a symbol that can be read there, and the place that this leads to.
 
 The arrays are unsigned, which spares a test for a negative index at every access.
 """
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from relsift.core.corpus import MAX_TOKENS
-from relsift.plugins.compiled import inlined, kernel
-from relsift.plugins.patterns.legs import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES
-from relsift.plugins.patterns.trie import ACCEPT, ANY_ENTITY, STAY, Naturals
+from relsift.core.data.corpus import MAX_TOKENS
+from relsift.plugins.patterns.segments import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES
+from relsift.plugins.patterns.trie import ACCEPT, ANY_ENTITY, STAY
+from relsift.plugins.shared.compiled import Unsigned, inlined, kernel
+from relsift.plugins.shared.hashing import bucket
 
 PLACES = 2 * MAX_TOKENS + 3
 START, END, SYMBOL, FIRST, LENGTH = range(5)  # of a mention; the last two, of its sentence
 
 
+class Encoded(NamedTuple):
+    """A corpus in a trie's symbols."""
+
+    form: Unsigned  # [tokens]
+    symbols: Unsigned  # those that each form has, form after form
+    symbol_offsets: Unsigned  # [forms + 1]
+    mentions: Unsigned  # [mentions, (start, end, type's symbol, sentence's first token and length)]
+    bordering: Unsigned  # [2, tokens]: the outermost mention that starts here, that ends here
+
+
+class HashedTrie(NamedTuple):
+    """A `Trie` whose steps are in the tables that `hash_steps` fills."""
+
+    table: Unsigned
+    bloom: Unsigned
+    step_counts: Unsigned  # [nodes]
+    jumps: Unsigned
+    jump_offsets: Unsigned
+
+
+class Scratch(NamedTuple):
+    """A thread's working memory for `walk`."""
+
+    reached: Unsigned  # [nodes + patterns], zero at first
+    queue: Unsigned  # [states, (node, low, high, end)]
+    edges: Unsigned  # [edges, (symbol, next place)]
+
+
 @inlined
 def _hash(node: int, symbol: int) -> np.int64:
-    step = np.uint64(node) << np.uint64(24) ^ np.uint64(symbol)
-    return np.int64(step * np.uint64(0x2545F4914F6CDD1D) >> np.uint64(30))
+    return np.int64(bucket(np.uint64(node) << np.uint64(24) ^ np.uint64(symbol), 1 << 32))
 
 
 @inlined
-def _put(rows: Naturals, row: int, a: Any, b: Any, c: Any, d: Any) -> None:
+def _put(rows: Unsigned, row: int, a: Any, b: Any, c: Any, d: Any) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = a, b, c, d
 
 
 @kernel
-def hash_steps(steps: Naturals, table: Naturals, sieve: Naturals) -> None:
+def hash_steps(steps: Unsigned, table: Unsigned, bloom: Unsigned) -> None:
     """Fill an open-addressed table of (node, symbol, child), in which child 0 marks a free slot.
 
-    Each step also sets a bit of the sieve, which is small enough to stay in the cache and turns
-    away nearly every look-up that would fail.
+    Each step also sets a bit of a Bloom filter, which is small enough to stay in the cache
+    and turns away nearly every look-up that would fail.
     """
     for step in range(len(steps)):
         key = _hash(steps[step, 0], steps[step, 1])
         slot = key >> 5 & len(table) - 1
-        sieve[slot] |= 1 << (key & 31)
+        bloom[slot] |= 1 << (key & 31)
         while table[slot, 2]:
             slot = slot + 1 & len(table) - 1
         for column in range(3):
@@ -51,67 +79,52 @@ def hash_steps(steps: Naturals, table: Naturals, sieve: Naturals) -> None:
 
 
 @kernel
-def _lay(
-    form: Naturals,
-    symbols: Naturals,
-    symbol_offsets: Naturals,
-    mentions: Naturals,
-    bordering: Naturals,
-    first: np.int64,
-    length: np.int64,
-    offers: Naturals,
-    offer_offsets: Naturals,
+def _lay_out(
+    text: Encoded, first: np.int64, length: np.int64, edges: Unsigned, edge_offsets: Unsigned
 ) -> None:
+    form, symbols, symbol_offsets, mentions, bordering = text
     count = 0
     for place in range(2 * length):
         leftward = place >= length
         token = first + (2 * length - 1 - place if leftward else place)
-        offer_offsets[place] = count
+        edge_offsets[place] = count
         for index in range(symbol_offsets[form[token]], symbol_offsets[form[token] + 1]):
-            offers[count, 0], offers[count, 1] = symbols[index], place + 1
+            edges[count, 0], edges[count, 1] = symbols[index], place + 1
             count += 1
         mention = bordering[1 if leftward else 0, token]
         if mention < len(mentions):
             onward = place + mentions[mention, END] - mentions[mention, START]
-            offers[count, 0], offers[count, 1] = ANY_ENTITY, onward
-            offers[count + 1, 0], offers[count + 1, 1] = mentions[mention, SYMBOL], onward
+            edges[count, 0], edges[count, 1] = ANY_ENTITY, onward
+            edges[count + 1, 0], edges[count + 1, 1] = mentions[mention, SYMBOL], onward
             count += 2
     for side in range(3):
-        offer_offsets[2 * length + side] = count + 2 * side
+        edge_offsets[2 * length + side] = count + 2 * side
     for index in range(4):
-        offers[count + index, 0] = ANY_ENTITY
-        offers[count + index, 1] = 2 * length + 1 + index // 2
+        edges[count + index, 0] = ANY_ENTITY
+        edges[count + index, 1] = 2 * length + 1 + index // 2
 
 
 @kernel
 def walk(
-    table: Naturals,
-    sieve: Naturals,
-    step_counts: Naturals,
-    jumps: Naturals,
-    jump_offsets: Naturals,
-    form: Naturals,
-    symbols: Naturals,
-    symbol_offsets: Naturals,
-    mentions: Naturals,
-    bordering: Naturals,
-    heads: Naturals,
-    tails: Naturals,
-    reached: Naturals,
-    queue: Naturals,
-    offers: Naturals,
-    found: Naturals,
-    counts: Naturals,
+    trie: HashedTrie,
+    text: Encoded,
+    heads: Unsigned,
+    tails: Unsigned,
+    scratch: Scratch,
+    found: Unsigned,
+    counts: Unsigned,
 ) -> tuple[int, int]:
     """Match candidates until `queue` or `found` is full; say how many, and how many matches.
 
     A state (node, low, high, end) means that the node is reached at every place from `low` to
-    `high` of a stretch that stops at `end`. States are taken first in, first out, so each node
+    `high` of a region that stops at `end`. States are taken first in, first out, so each node
     meets its places in rising order, and `reached`, the furthest so far, is enough never to try
     one twice. Hence at most nodes × places of work a candidate, however many gaps there are.
     """
+    table, bloom, step_counts, jumps, jump_offsets = trie
+    (reached, queue, edges), mentions = scratch, text.mentions
     begins, ends = np.empty(6, np.uint32), np.empty(6, np.uint32)
-    offer_offsets = np.empty(PLACES, np.uint32)
+    edge_offsets = np.empty(PLACES, np.uint32)
     accepted, mask = reached[len(step_counts) :], len(table) - 1
     total, laid = 0, np.int64(-1)
     for candidate in range(len(heads)):
@@ -119,19 +132,9 @@ def walk(
         first, length = np.int64(mentions[head, FIRST]), np.int64(mentions[head, LENGTH])
         if first != laid:
             laid = first
-            _lay(
-                form,
-                symbols,
-                symbol_offsets,
-                mentions,
-                bordering,
-                first,
-                length,
-                offers,
-                offer_offsets,
-            )
-        offers[offer_offsets[2 * length] + 1, 0] = mentions[head, SYMBOL]
-        offers[offer_offsets[2 * length] + 3, 0] = mentions[tail, SYMBOL]
+            _lay_out(text, first, length, edges, edge_offsets)
+        edges[edge_offsets[2 * length] + 1, 0] = mentions[head, SYMBOL]
+        edges[edge_offsets[2 * length] + 3, 0] = mentions[tail, SYMBOL]
         head_first = mentions[head, START] < mentions[tail, START]
         left, right = (head, tail) if head_first else (tail, head)
         begins[TYPES], ends[TYPES] = 2 * length, 2 * length + 2
@@ -146,12 +149,8 @@ def walk(
         _put(queue, 0, 1 if head_first else 0, 0, 0, 0)
         taken, queued = 0, 1
         while taken < queued:
-            node, low, high, end = (
-                queue[taken, 0],
-                queue[taken, 1],
-                queue[taken, 2],
-                queue[taken, 3],
-            )
+            node, low = queue[taken, 0], queue[taken, 1]
+            high, end = queue[taken, 2], queue[taken, 3]
             taken += 1
             for jump in range(jump_offsets[node], jump_offsets[node + 1]):
                 nearest = np.int64(low + jumps[jump, 0])
@@ -178,11 +177,11 @@ def walk(
 
             if not step_counts[node]:
                 continue
-            for offer in range(offer_offsets[low], offer_offsets[min(high + 1, end)]):
-                symbol, onward = offers[offer, 0], offers[offer, 1]
+            for edge in range(edge_offsets[low], edge_offsets[min(high + 1, end)]):
+                symbol, onward = edges[edge, 0], edges[edge, 1]
                 key = _hash(node, symbol)
                 slot = key >> 5 & mask
-                if not sieve[slot] >> (key & 31) & 1 or onward > end:
+                if not bloom[slot] >> (key & 31) & 1 or onward > end:
                     continue
                 while table[slot, 2] and (table[slot, 0] != node or table[slot, 1] != symbol):
                     slot = slot + 1 & mask

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from pathlib import Path
 
-from relsift.core import Corpus, Mention, Reader, Relation, Source, UserError
-from relsift.core.corpus import MAX_MENTIONS
-from relsift.plugins.readers.standoff import Document, check_quotation, corpora_of
+from relsift.core import Corpus, Mention, Relation, Source, UserError
+from relsift.core.data.corpus import MAX_MENTIONS
+from relsift.plugins.readers.standoff import MarkedText, StandoffReader, check_quotation
 
 EVENTS = "brat events, and relations of events"
 _SPAN = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\t(.*)")
@@ -17,7 +17,7 @@ _RELATION = re.compile(r"R\S*\t(\S+) [^\s:]+:(\S+) [^\s:]+:(\S+)(?:\s.*)?")
 _EQUIVALENCE = re.compile(r"\*\t(\S+)((?: \S+)+)\s*")
 
 
-class BratReader(Reader):
+class BratReader(StandoffReader):
     """A discontinuous mention reaches from its first piece to its last."""
 
     priority = 20
@@ -33,12 +33,12 @@ class BratReader(Reader):
         skipped = Counter[str]()
         annotations = Source(source.path.with_suffix(".ann"))
         document = _document(source.text(), list(annotations.lines()), annotations.name, skipped)
-        return corpora_of([document], source, skipped)
+        return self.corpora_of([document], source, skipped)
 
 
 def _document(
     text: str, lines: list[tuple[int, str]], file: str, skipped: Counter[str]
-) -> Document:
+) -> MarkedText:
     spans = [(line, found) for line, row in lines if (found := _SPAN.fullmatch(row))]
     try:
         mentions = _mentions(text, spans, file)
@@ -62,7 +62,7 @@ def _document(
                 )
             else:
                 skipped[EVENTS] += 1
-    return Document(Path(file).stem, 1, text, mentions, relations, is_sentence=False)
+    return MarkedText(Path(file).stem, 1, text, mentions, relations, is_sentence=False)
 
 
 def _mentions(

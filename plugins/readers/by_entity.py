@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import permutations
 
 from relsift.core import Relation
-from relsift.core.corpus import MAX_MENTIONS
+from relsift.core.data.corpus import MAX_MENTIONS
 from relsift.plugins.readers.standoff import ACROSS
 
 

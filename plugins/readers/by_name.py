@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from unicodedata import normalize
 
 from relsift.core import Mention, Relation
-from relsift.core.corpus import MAX_MENTIONS
-from relsift.core.tables import UNTYPED
+from relsift.core.data.corpus import MAX_MENTIONS
+from relsift.core.data.tables import UNTYPED
 from relsift.plugins.readers.pairs import NEGATIVES, closest
 
 NAMES_NOT_FOUND = "entities whose name is not in their sentence"

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import msgspec
 
-from relsift.core import Corpus, Reader, Source
+from relsift.core import Corpus, Source
 from relsift.plugins.readers.by_name import locate
 from relsift.plugins.readers.records import has_keys, records
-from relsift.plugins.readers.standoff import Document, corpora_of
+from relsift.plugins.readers.standoff import MarkedText, StandoffReader
 
 
 class _Record(msgspec.Struct):
@@ -16,16 +16,16 @@ class _Record(msgspec.Struct):
     triple_list: list[tuple[str, str, str]]
 
 
-class CasRelReader(Reader):
+class CasRelReader(StandoffReader):
     def recognises(self, source: Source) -> bool:
         return has_keys(source, "triple_list")
 
     def read(self, source: Source) -> Iterator[Corpus]:
         skipped = Counter[str]()
         documents = (
-            Document(
+            MarkedText(
                 str(number), line, each.text, *locate(each.text, {}, each.triple_list, skipped)
             )
             for number, (line, each) in enumerate(records(source, _Record, "CasRel"), 1)
         )
-        return corpora_of(documents, source, skipped)
+        return self.corpora_of(documents, source, skipped)

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from relsift.core import Corpus, Reader, Source, Symbols, UserError
-from relsift.core.assembly import assemble
-from relsift.core.columns import Bools, Ints, offsets_of, ranges, strings
-from relsift.core.tables import Sentences, Tokens
-from relsift.core.threads import in_order
+from relsift.core.data.assembly import checked_tokens
+from relsift.core.data.columns import Bools, Ints, ranges, strings
+from relsift.core.data.tables import Sentences, Tokens
+from relsift.core.data.trees import join_forests
+from relsift.core.run.threads import in_order
+from relsift.plugins.shared.conllu import COLUMNS, DEPREL, FORM, HEAD, ID, LEMMA, UPOS, XPOS
 
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = COLUMNS = range(10)
 BLOCK_BYTES = 2 << 20
 FORESTS = "sentences with several roots (the others were attached to the first)"
 PARTLY_PARSED = "sentences whose trees were set aside, because others have none"
@@ -37,17 +38,6 @@ class ConlluReader(Reader):
         return filter(len, in_order(read_block, _whole_sentences(source)))
 
 
-def join_forests(head: Ints, lengths: Ints) -> Ints:
-    """The heads with each further root of a sentence attached to its first."""
-    roots = np.flatnonzero(head == 0)
-    offsets = offsets_of(lengths)
-    start = offsets[np.searchsorted(offsets, roots, side="right") - 1]
-    first = roots[np.searchsorted(roots, start)]
-    joined = head.copy()
-    joined[roots] = np.where(roots == first, 0, first - start + 1)
-    return joined
-
-
 class _Rows(NamedTuple):
     """The lines of a block that are neither blank nor comments."""
 
@@ -56,7 +46,7 @@ class _Rows(NamedTuple):
     line: Ints
 
     def column(self, index: int) -> Symbols:
-        from relsift.core.arrow import from_ints
+        from relsift.core.data.arrow import from_ints
 
         every = np.arange(len(self.line)) * len(COLUMNS) + index
         return Symbols.from_arrow(self.cells.flatten().take(from_ints(every)))
@@ -83,7 +73,7 @@ def _read_block(text: str, file: str, first_line: int) -> Corpus:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    from relsift.core.arrow import from_ints, from_strings, to_ints
+    from relsift.core.data.arrow import from_ints, from_strings, to_ints
 
     if re.match(r"[^\r\n]*\r+[^\r\n]", text):
         problem = "the lines end in a bare carriage return"
@@ -122,6 +112,7 @@ def _read_block(text: str, file: str, first_line: int) -> Corpus:
     sentences = Sentences(
         id=strings(map(_sentence_id, written, line.tolist())),
         length=lengths,
+        document=np.arange(len(kept)),
         source=Symbols.repeat(file, len(kept)),
         line=line,
         labelled=np.zeros(len(kept), bool),
@@ -157,17 +148,8 @@ def _with_words(corpus: Corpus, rows: _Rows) -> Corpus:
         FORESTS: int(in_sentence(joined != head).sum()),
         PARTLY_PARSED: 0 if parsed.all() else int(parsed.sum()),
     }
-    none = corpus.candidates.head
-    return assemble(
-        Corpus(corpus.sentences, tokens, skipped=+Counter(skipped)),
-        tag_counts=np.where(in_sentence(_given(tag)), lengths, -1),
-        mentions=corpus.mentions,
-        relations=corpus.relations,
-        relation_sentence=none,
-        judged=corpus.candidates,
-        judged_sentence=none,
-        partial=np.zeros(len(corpus), bool),
-    )
+    corpus = Corpus(corpus.sentences, tokens, skipped=+Counter(skipped))
+    return checked_tokens(corpus, np.where(in_sentence(_given(tag)), lengths, -1))
 
 
 def _is_range_or_empty_node(name: str) -> bool:

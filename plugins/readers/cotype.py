@@ -6,11 +6,11 @@ from itertools import starmap
 
 import msgspec
 
-from relsift.core import Corpus, Reader, Source
-from relsift.core.tables import UNTYPED
+from relsift.core import Corpus, Source
+from relsift.core.data.tables import UNTYPED
 from relsift.plugins.readers.by_name import locate
 from relsift.plugins.readers.records import has_keys, records
-from relsift.plugins.readers.standoff import Document, corpora_of
+from relsift.plugins.readers.standoff import MarkedText, StandoffReader
 
 
 class _Entity(msgspec.Struct):
@@ -30,17 +30,19 @@ class _Record(msgspec.Struct, rename="camel"):
     entity_mentions: list[_Entity] = []
 
 
-class CoTypeReader(Reader):
+class CoTypeReader(StandoffReader):
     def recognises(self, source: Source) -> bool:
         return has_keys(source, "relationMentions")
 
     def read(self, source: Source) -> Iterator[Corpus]:
         skipped = Counter[str]()
 
-        def document(line: int, record: _Record) -> Document:
+        def document(line: int, record: _Record) -> MarkedText:
             types = {entity.text: entity.label for entity in record.entity_mentions}
             triples = [(each.head, each.label, each.tail) for each in record.relation_mentions]
             found = locate(record.sent_text, types, triples, skipped)
-            return Document(str(line), line, record.sent_text, *found)
+            return MarkedText(str(line), line, record.sent_text, *found)
 
-        return corpora_of(starmap(document, records(source, _Record, "CoType")), source, skipped)
+        return self.corpora_of(
+            starmap(document, records(source, _Record, "CoType")), source, skipped
+        )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from relsift.core import Corpus, Mention, Reader, Sentence, Source, corpus_of
-from relsift.core.tables import UNTYPED
+from relsift.core.data.tables import UNTYPED
 from relsift.plugins.readers.by_entity import label
 from relsift.plugins.readers.records import Offset, batched, has_keys, records
 
@@ -43,12 +43,16 @@ class DocRedReader(Reader):
     def read(self, source: Source) -> Iterator[Corpus]:
         for batch in batched(records(source, _Record, "DocRED")):
             skipped = Counter[str]()
-            sentences = [each for record in batch for each in _sentences(*record, source, skipped)]
+            sentences = [
+                each
+                for number, record in enumerate(batch)
+                for each in _sentences(number, *record, source, skipped)
+            ]
             yield corpus_of(sentences, skipped)
 
 
 def _sentences(
-    line: int, record: _Record, source: Source, skipped: Counter[str]
+    number: int, line: int, record: _Record, source: Source, skipped: Counter[str]
 ) -> Iterator[Sentence]:
     marked: list[dict[Mention, list[int]]] = [{} for _ in record.sents]
     for entity, mentions in enumerate(record.entities):
@@ -59,4 +63,14 @@ def _sentences(
     for s, forms in enumerate(record.sents):
         relations = None if record.labels is None else labels[s]
         id = f"{record.title or line}.{s + 1}"
-        yield Sentence(forms, [*marked[s]], relations, id=id, source=source.name, line=line)
+        clusters = [entities[0] for entities in marked[s].values()]
+        yield Sentence(
+            forms,
+            [*marked[s]],
+            relations,
+            id=id,
+            clusters=clusters,
+            source=source.name,
+            line=line,
+            document=number,
+        )

@@ -29,4 +29,6 @@ class DocumentReader(Reader):
             ]
             texts = [document.text for _, document in batch]
             lines = np.array([line for line, _ in batch])
-            yield passages(texts, names, Symbols.of(names), lines, np.zeros_like(lines))
+            yield passages(
+                texts, names, Symbols.of(names), lines, np.zeros_like(lines), np.arange(len(lines))
+            )

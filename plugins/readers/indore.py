@@ -4,21 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from relsift.core import Corpus, Reader, Source, UserError
+from relsift.core import Corpus, Source, UserError
 from relsift.plugins.readers.pairs import BOTH_WAYS, BROKEN_MARKS, relations_of, unmark
-from relsift.plugins.readers.standoff import Document, corpora_of
+from relsift.plugins.readers.standoff import MarkedText, StandoffReader
 
 
-class IndoReReader(Reader):
+class IndoReReader(StandoffReader):
     def recognises(self, source: Source) -> bool:
         return bool(re.match(rb"\s*[^\t\n]+\t[^\t\n]*<e1>[^\t\n]*\t[^\t\n]+\t", source.head))
 
     def read(self, source: Source) -> Iterator[Corpus]:
         skipped = Counter[str]()
-        return corpora_of(_documents(source, skipped), source, skipped)
+        return self.corpora_of(_documents(source, skipped), source, skipped)
 
 
-def _documents(source: Source, skipped: Counter[str]) -> Iterator[Document]:
+def _documents(source: Source, skipped: Counter[str]) -> Iterator[MarkedText]:
     for line, text in source.lines():
         if not text.strip():
             continue
@@ -28,6 +28,6 @@ def _documents(source: Source, skipped: Counter[str]) -> Iterator[Document]:
             raise UserError(f"{len(cells)} cells, not 4", remedy, source.name, line)
         if found := unmark(cells[1]):
             typed = [m._replace(type=kind) for m, kind in zip(found[1], cells[2:], strict=True)]
-            yield Document(str(line), line, found[0], typed, relations_of(cells[0]), BOTH_WAYS)
+            yield MarkedText(str(line), line, found[0], typed, relations_of(cells[0]), BOTH_WAYS)
         else:
             skipped[BROKEN_MARKS] += 1

@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from relsift.core import Mention, Relation
-from relsift.core.corpus import MAX_MENTIONS
+from relsift.core.data.corpus import MAX_MENTIONS
 
 BROKEN_MARKS = "records whose <e1> and <e2> marks are empty or broken"
 NEGATIVES = frozenset({"NA", "N/A", "None", "Other", "no_relation"})

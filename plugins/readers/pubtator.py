@@ -6,18 +6,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from relsift.core import Corpus, Mention, Reader, Sentence, Source, UserError, corpus_of
+from relsift.core import Corpus, Mention, Sentence, Source, UserError, corpus_of
 from relsift.plugins.readers.by_entity import label
 from relsift.plugins.readers.records import batched
-from relsift.plugins.readers.standoff import Document, check_quotation, sentences_in
+from relsift.plugins.readers.standoff import MarkedText, StandoffReader, check_quotation
 
 _TEXT = re.compile(r"[^\t|]+\|[ta]\|([^\r]*)")
 _MENTION = re.compile(r"[^\t]+\t(\d{1,9})\t(\d{1,9})\t([^\t]*)\t([^\t]+)(?:\t([^\t]*).*)?")
 _FACT = re.compile(r"[^\t]+\t([^\t\d][^\t]*)\t([^\t]+)\t([^\t]+)(?:\t.*)?")
+_NO_CONCEPT = ("", "-", "-1")
 _Fact = tuple[str, str, str]
 
 
-class PubTatorReader(Reader):
+class PubTatorReader(StandoffReader):
     def recognises(self, source: Source) -> bool:
         return bool(re.match(rb"\s*[^\s|]+\|t\|", source.head))
 
@@ -26,7 +27,7 @@ class PubTatorReader(Reader):
         articles = groupby(lines, lambda line: re.split(r"[\t|]", line[1], maxsplit=1)[0])
         for batch in batched(_parsed(id, list(group), source) for id, group in articles):
             skipped = Counter[str]()
-            found = sentences_in([document for document, _ in batch], source, skipped)
+            found = self.sentences_in([document for document, _ in batch], source, skipped)
             facts = {document.line: listed for document, listed in batch}
             sentences = [
                 labelled
@@ -36,9 +37,11 @@ class PubTatorReader(Reader):
             yield corpus_of(sentences, skipped)
 
 
-def _parsed(id: str, lines: list[tuple[int, str]], source: Source) -> tuple[Document, list[_Fact]]:
+def _parsed(
+    id: str, lines: list[tuple[int, str]], source: Source
+) -> tuple[MarkedText, list[_Fact]]:
     """A mention's name is its concept, or several with bars or commas between."""
-    document, facts = Document(id, lines[0][0], "", [], [], is_sentence=False), []
+    document, facts = MarkedText(id, lines[0][0], "", [], [], is_sentence=False), []
     for line, text in lines:
         if found := _TEXT.fullmatch(text):
             document.breaks.append(len(document.text))
@@ -60,8 +63,11 @@ def _labelled(
 ) -> Iterator[Sentence]:
     marked = [sentence.mentions or () for sentence in sentences]
     concepts = [[re.split("[|,]", each.name or "") for each in mentions] for mentions in marked]
+    named = dict.fromkeys(each.name for mentions in marked for each in mentions)
+    cluster = {name: number for number, name in enumerate(named) if name not in _NO_CONCEPT}
     for sentence, mentions, relations in zip(
         sentences, marked, label(concepts, facts, skipped), strict=True
     ):
         unnamed = [each._replace(name=None) for each in mentions]
-        yield replace(sentence, mentions=unnamed, relations=relations)
+        clusters = [cluster.get(each.name, -1) for each in mentions]
+        yield replace(sentence, mentions=unnamed, relations=relations, clusters=clusters)

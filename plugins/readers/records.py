@@ -22,6 +22,7 @@ def has_keys(source: Source, *keys: str) -> bool:
 
 
 def records(source: Source, kind: type[Record], format: str) -> Iterator[tuple[int, Record]]:
+    """Each record with its line. `format` names the format in a message."""
     decode = msgspec.json.Decoder(kind).decode
     texts = (
         _listed(source, format) if re.match(rb"\s*(\[|\{\s*\n)", source.head) else source.lines()
@@ -45,6 +46,7 @@ def whole(source: Source, data: bytes, kind: Any, format: str) -> Any:
 
 
 def batched(items: Iterable[Record]) -> Iterator[list[Record]]:
+    """Lists of up to `BATCH` items."""
     remaining = iter(items)
     while batch := list(islice(remaining, BATCH)):
         yield batch

@@ -4,28 +4,28 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from relsift.core import Corpus, Reader, Source, UserError
+from relsift.core import Corpus, Source, UserError
 from relsift.plugins.readers.pairs import BOTH_WAYS, BROKEN_MARKS, relations_of, unmark
-from relsift.plugins.readers.standoff import Document, corpora_of
+from relsift.plugins.readers.standoff import MarkedText, StandoffReader
 
 _SENTENCE = re.compile(r'(\S+)\t"([^\r]*)"\s*')
 _REMEDY = 'A record is: 1<TAB>"A <e1>fire</e1> makes <e2>smoke</e2>." and a line with its label.'
 
 
-class SemEvalReader(Reader):
+class SemEvalReader(StandoffReader):
     def recognises(self, source: Source) -> bool:
         return bool(re.match(rb'\s*\d+\t"', source.head)) and b"<e1>" in source.head
 
     def read(self, source: Source) -> Iterator[Corpus]:
         skipped = Counter[str]()
-        return corpora_of(_documents(source, skipped), source, skipped)
+        return self.corpora_of(_documents(source, skipped), source, skipped)
 
 
-def _documents(source: Source, skipped: Counter[str]) -> Iterator[Document]:
+def _documents(source: Source, skipped: Counter[str]) -> Iterator[MarkedText]:
     for line, number, marked, label in _records(source):
         if found := unmark(marked):
             relations = None if label is None else relations_of(label)
-            yield Document(number, line, *found, relations, BOTH_WAYS)
+            yield MarkedText(number, line, *found, relations, BOTH_WAYS)
         else:
             skipped[BROKEN_MARKS] += 1
 

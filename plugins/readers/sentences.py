@@ -10,44 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from relsift.core import (
-    Corpus,
-    Mention,
-    Reader,
-    Relation,
-    Sentence,
-    Source,
-    Symbols,
-    UserError,
-    corpus_of,
-)
-from relsift.core.arrow import from_strings, to_ints
-from relsift.core.assembly import assemble
-from relsift.core.columns import Bools, Ints, strings
-from relsift.core.corpus import NONE
-from relsift.core.tables import UNTYPED, Mentions, Pairs, Relations, Sentences, Tokens
-
-
-class _Entity(msgspec.Struct):
-    start: int
-    end: int
-    type: str | None = None
-
-
-class _Relation(msgspec.Struct):
-    head: int
-    tail: int
-    type: str
-
-
-class _Record(msgspec.Struct):
-    tokens: list[str]
-    id: str | int | None = None
-    tags: list[str] | None = None
-    entities: list[_Entity] | None = None
-    relations: list[_Relation] | None = None
-    candidates: list[tuple[int, int]] | None = None
-
+from relsift.core import Corpus, Reader, Sentence, Source, Symbols, UserError, corpus_of
+from relsift.core.data.arrow import from_strings, to_ints
+from relsift.core.data.assembly import assemble
+from relsift.core.data.columns import Bools, Ints, strings
+from relsift.core.data.corpus import NONE
+from relsift.core.data.tables import UNTYPED, Mentions, Pairs, Relations, Sentences, Tokens
+from relsift.plugins.readers.sentence_record import SentenceRecord
 
 _INT, _TEXT = pa.int32(), pa.string()
 _SCHEMA = {
@@ -99,6 +68,7 @@ def _read_columns(block: bytes, name: str, first_line: int) -> Corpus:
         Sentences(
             id=strings(ids),
             length=_lengths(tokens),
+            document=np.arange(len(table)),
             source=Symbols.repeat(name, len(table)),
             line=lines,
             labelled=_present(column["relations"]),
@@ -129,27 +99,15 @@ def _read_columns(block: bytes, name: str, first_line: int) -> Corpus:
 
 
 def _read_lines(text: str, name: str, first_line: int) -> Iterator[Sentence]:
-    decoder = msgspec.json.Decoder(_Record, strict=False)  # An offset may be 2.0 or "2".
+    decoder = msgspec.json.Decoder(SentenceRecord, strict=False)  # An offset may be 2.0 or "2".
     for number, line in enumerate(text.split("\n"), first_line):
         if not line.strip():
             continue
         try:
-            record = decoder.decode(line)
+            yield decoder.decode(line).sentence(number, name, number)
         except (msgspec.DecodeError, RecursionError) as error:
             remedy = 'Each line must be one JSON object, such as {"tokens": ["Hello", "."]}.'
             raise UserError(str(error).replace("`$.", "`"), remedy, name, number) from None
-        entities = [Mention(e.start, e.end, e.type or UNTYPED) for e in record.entities or ()]
-        relations = [Relation(r.head, r.tail, r.type) for r in record.relations or ()]
-        yield Sentence(
-            record.tokens,
-            None if record.entities is None else entities,
-            None if record.relations is None else relations,
-            record.candidates,
-            record.tags,
-            id=None if record.id is None else str(record.id),
-            source=name,
-            line=number,
-        )
 
 
 def _record_lines(block: bytes) -> Ints:

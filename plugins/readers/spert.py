@@ -1,35 +1,10 @@
 """SpERT: a JSON list of sentences, each with its entities and all their relations."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
-import msgspec
-
-from relsift.core import Corpus, Mention, Reader, Relation, Sentence, Source, corpus_of
-from relsift.core.tables import UNTYPED
-from relsift.plugins.readers.records import Offset, batched, has_keys, records
-
-
-class _Entity(msgspec.Struct):
-    start: Offset
-    end: Offset
-    type: str = UNTYPED
-
-
-class _Relation(msgspec.Struct):
-    head: Offset
-    tail: Offset
-    type: str
-
-
-class _Record(msgspec.Struct):
-    tokens: list[str]
-    entities: list[_Entity] | None = None
-    relations: list[_Relation] | None = None
-    candidates: list[tuple[Offset, Offset]] | None = None
-    tags: list[str] | None = None
-    orig_id: str | int | None = None
-    id: str | int | None = None
+from relsift.core import Corpus, Reader, Source, corpus_of
+from relsift.plugins.readers.records import batched, has_keys, records
+from relsift.plugins.readers.sentence_record import SentenceRecord
 
 
 class SpertReader(Reader):
@@ -40,20 +15,7 @@ class SpertReader(Reader):
 
     def read(self, source: Source) -> Iterator[Corpus]:
         sentences = (
-            Sentence(
-                record.tokens,
-                _each(Mention, record.entities),
-                _each(Relation, record.relations),
-                record.candidates,
-                record.tags,
-                id=str(next(id for id in (record.id, record.orig_id, number) if id is not None)),
-                source=source.name,
-                line=line,
-            )
-            for number, (line, record) in enumerate(records(source, _Record, "SpERT"), 1)
+            record.sentence(number if record.orig_id is None else record.orig_id, source.name, line)
+            for number, (line, record) in enumerate(records(source, SentenceRecord, "SpERT"), 1)
         )
         return map(corpus_of, batched(sentences))
-
-
-def _each(build: Callable[..., Any], items: Sequence[msgspec.Struct] | None) -> list[Any] | None:
-    return None if items is None else [build(*msgspec.structs.astuple(item)) for item in items]

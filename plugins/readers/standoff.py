@@ -8,18 +8,27 @@ from itertools import pairwise
 
 import numpy as np
 
-from relsift.core import Corpus, Mention, Relation, Sentence, Source, UserError, corpus_of
-from relsift.core.columns import fold
-from relsift.plugins.annotators.settings import TokenizerSettings
-from relsift.plugins.annotators.tokenizer import Tokenizer
-from relsift.plugins.annotators.words import text_offsets
+from relsift.core import (
+    Corpus,
+    Mention,
+    Reader,
+    Relation,
+    Sentence,
+    Source,
+    Symbols,
+    UserError,
+    corpus_of,
+    installed,
+)
+from relsift.core.data.columns import fold
 from relsift.plugins.readers.records import batched
+from relsift.plugins.readers.text import passages
 
 ACROSS = "relations whose arguments share no sentence"
 
 
 @dataclass
-class Document:
+class MarkedText:
     """Its mentions count characters. With `candidates`, only those pairs were judged."""
 
     id: str
@@ -32,30 +41,36 @@ class Document:
     breaks: list[int] = field(default_factory=list)  # where a sentence is known to start
 
 
-def corpora_of(
-    documents: Iterable[Document], source: Source, skipped: Counter[str]
-) -> Iterator[Corpus]:
-    """`skipped` may grow as the documents are read. Each count is passed on once."""
-    for batch in batched(documents):
-        yield corpus_of(list(sentences_in(batch, source, skipped)), skipped)
-        skipped.clear()
-    if +skipped:
-        yield corpus_of([], skipped)
+class StandoffReader(Reader):
+    """A reader of a format that marks characters, which cuts its text with the run's tokenizer."""
 
+    def corpora_of(
+        self, documents: Iterable[MarkedText], source: Source, skipped: Counter[str]
+    ) -> Iterator[Corpus]:
+        """Batches of documents. `skipped` may grow as they are read; each count is given once."""
+        for batch in batched(documents):
+            yield corpus_of(list(self.sentences_in(batch, source, skipped)), skipped)
+            skipped.clear()
+        if +skipped:
+            yield corpus_of([], skipped)
 
-def sentences_in(
-    documents: list[Document], source: Source, skipped: Counter[str]
-) -> Iterator[Sentence]:
-    texts = [document.text for document in documents]
-    tokens, opens = Tokenizer(TokenizerSettings()).segment(texts)
-    offsets = text_offsets(texts)
-    bounds = pairwise(np.searchsorted(tokens.start, offsets).tolist())
-    for document, base, (first, last) in zip(documents, offsets, bounds, strict=False):
-        _check(document, source)
-        start, end = tokens.start[first:last] - base, tokens.end[first:last] - base
-        starts = [] if document.is_sentence else start[opens[first:last]].tolist()
-        spans = _cut(zip(start.tolist(), end.tolist(), strict=True), document.mentions)
-        yield from _sentences(document, spans, starts + document.breaks, source, skipped)
+    def sentences_in(
+        self, documents: list[MarkedText], source: Source, skipped: Counter[str]
+    ) -> Iterator[Sentence]:
+        """The sentences of some documents, with the mentions as spans of their tokens."""
+        rows, texts = np.arange(len(documents)), [document.text for document in documents]
+        plain = passages(
+            texts, [""] * len(rows), Symbols.repeat("", len(rows)), rows, 0 * rows, rows
+        )
+        cut = self.tokenizer and self.tokenizer(plain)
+        if not cut or cut.tokens.start_char is None:
+            cut = installed().choose("tokenizer", {"name": "punkt"}).create().annotate(plain)
+        spans, first = cut.character_spans, np.searchsorted(cut.sentences.line, [*rows, len(rows)])
+        for document, (a, b) in zip(documents, pairwise(first.tolist()), strict=True):
+            _check(document, source)
+            starts = [] if document.is_sentence else spans[cut.offsets[a:b], 0].tolist()
+            tokens = _cut(spans[cut.offsets[a] : cut.offsets[b]].tolist(), document.mentions)
+            yield from _sentences(document, tokens, starts + document.breaks, source, skipped)
 
 
 def check_quotation(found: str, quoted: str, file: str, line: int) -> None:
@@ -70,7 +85,7 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 
 
-def _check(document: Document, source: Source) -> None:
+def _check(document: MarkedText, source: Source) -> None:
     for start, end, *_ in document.mentions:
         if not (0 <= start < end <= len(document.text) and _visible(document.text[start:end])):
             problem = (
@@ -94,7 +109,7 @@ def _cut(spans: Iterable[tuple[int, int]], mentions: list[Mention]) -> list[tupl
 
 
 def _sentences(
-    document: Document,
+    document: MarkedText,
     spans: list[tuple[int, int]],
     starts: list[int],
     source: Source,
@@ -133,5 +148,6 @@ def _sentences(
             line=document.line,
             text=document.text[base : spans[last - 1][1]],
             start_char=None if document.is_sentence else base,
+            document=f"{document.line} {document.id}",
             spans=[(start - base, end - base) for start, end in spans[first:last]],
         )

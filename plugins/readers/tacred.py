@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from relsift.core import Corpus, Mention, Reader, Sentence, Source, corpus_of
-from relsift.core.tables import UNTYPED
+from relsift.core.data.tables import UNTYPED
 from relsift.plugins.readers.pairs import ONE_WAY, relations_of
 from relsift.plugins.readers.records import Offset, batched, has_keys, records
 

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
 
 from relsift.core import Corpus, Reader, Source, Symbols
-from relsift.core.columns import Ints, offsets_of, strings
-from relsift.core.tables import Sentences
+from relsift.core.data.columns import Ints, offsets_of, strings
+from relsift.core.data.tables import Sentences
 
 _NOT_PROSE = re.compile(
     r"\.(ann|bib|cfg|conf|conll.?|css|csv|html?|ini|ipynb|js|jsonl?|log|ndjson|pdf|py|rtf|sh|svg"
@@ -20,7 +20,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _FINISHED = re.compile(r"""[.!?…。！？।؟۔][\s"'”’»)」]*$""")
 _ITEM = re.compile(r"\s*([-*•#>]+|\d{1,2}\))\s")
 _NARROWEST, _WIDEST = 40, 160  # columns at which text is wrapped
-_MAX_PASSAGE = 1 << 20  # characters that are held back for a paragraph to end
+_INNER_STOP = re.compile(r"""[^\W\d_A-Z]{3}[.!?]["”’)]? +["“‘(]?[A-ZÀ-Þ]|[。！？].""")
+MAX_DOCUMENT = 100_000  # characters, past which a file is cut at its next paragraph
+_MAX_HELD = 1 << 20  # characters that are held back for a document to end
 
 
 class TextReader(Reader):
@@ -37,19 +39,24 @@ class TextReader(Reader):
 
     def read(self, source: Source) -> Iterator[Corpus]:
         width = self.width(source)
+        alone = width is None and _has_a_sentence_a_line(source)
         held, line, start = "", 1, 0
-        for first_line, block in source.blocks():
+        for first_line, block in chain(source.blocks(), [(0, b"")]):
             text = held + source.decode(block, first_line)
             lines = _lines(text)
             breaks = np.arange(len(lines) + 1) if width is None else _paragraphs(lines, width)
             bounds = offsets_of(np.fromiter(map(len, lines), np.int64) + 1)[breaks]
-            # The last paragraph may go on in the next block.
-            last = -2 if len(text) - bounds[-2] < _MAX_PASSAGE else -1
-            texts = [text[a:b] for a, b in pairwise(bounds[: len(bounds) + last + 1].tolist())]
-            held = text[bounds[last] :]
-            yield from _batch(source, texts, line + breaks, start + bounds)
-            line, start = line + int(breaks[last]), start + len(text) - len(held)
-        yield from _batch(source, [held], np.array([line]), np.array([start]))
+            texts = [text[a:b] for a, b in pairwise(bounds.tolist())]
+            document = np.arange(len(texts)) if alone else _documents(texts)
+            # The last document may go on in the next block.
+            whole = len(texts) if not block else int(np.searchsorted(document, document[-1]))
+            whole = whole if len(text) - bounds[whole] < _MAX_HELD else len(texts)
+            held = text[bounds[whole] :]
+            yield from _batch(source, texts[:whole], line + breaks, start + bounds, document)
+            line, start = (
+                line + int(breaks[whole]) - (whole == len(texts)),
+                start + len(text) - len(held),
+            )
 
     def width(self, source: Source) -> int | None:
         """The column at which lines were wrapped, or None if each line stands alone."""
@@ -86,22 +93,53 @@ class ParagraphReader(LineReader):
 
 
 def passages(
-    texts: Sequence[str], ids: Sequence[str], sources: Symbols, lines: Ints, starts: Ints
+    texts: Sequence[str],
+    ids: Sequence[str],
+    sources: Symbols,
+    lines: Ints,
+    starts: Ints,
+    documents: Ints,
 ) -> Corpus:
-    """Text that is not yet tokenised. `starts` places each passage in its document."""
+    """Text that is not yet tokenised. `starts` places each passage in its source."""
     lengths, labelled = np.zeros(len(texts), np.int64), np.zeros(len(texts), bool)
     return Corpus(
-        Sentences(strings(ids), lengths, sources, lines, labelled, strings(texts), starts)
+        Sentences(
+            strings(ids), lengths, documents, sources, lines, labelled, strings(texts), starts
+        )
     )
 
 
-def _batch(source: Source, texts: list[str], lines: Ints, starts: Ints) -> Iterator[Corpus]:
+def _batch(
+    source: Source, texts: list[str], lines: Ints, starts: Ints, documents: Ints
+) -> Iterator[Corpus]:
     kept = [row for row, text in enumerate(texts) if text and not text.isspace()]
     if kept:
         name = Path(source.name).name
         ids = [f"{name}:{line}" for line in lines[kept].tolist()]
         sources = Symbols.repeat(source.name, len(kept))
-        yield passages([texts[row] for row in kept], ids, sources, lines[kept], starts[kept])
+        yield passages(
+            [texts[row] for row in kept], ids, sources, lines[kept], starts[kept], documents[kept]
+        )
+
+
+def _has_a_sentence_a_line(source: Source) -> bool:
+    lines = _lines(source.head.decode(errors="ignore").strip())
+    unlike = sum(not line.strip() or bool(_INNER_STOP.search(line)) for line in lines)
+    return 4 * unlike < len(lines)
+
+
+def _documents(texts: list[str]) -> Ints:
+    """Each passage's document. A long one is cut at a heading if there is one, else anywhere."""
+    document, size, numbers = 0, 0, []
+    for text in texts:
+        heading = (
+            size > MAX_DOCUMENT // 2 and 0 < len(text.strip()) < 80 and not _FINISHED.search(text)
+        )
+        if heading or size > MAX_DOCUMENT:
+            document, size = document + 1, 0
+        numbers.append(document)
+        size += len(text)
+    return np.array(numbers)
 
 
 def _lines(text: str) -> list[str]:

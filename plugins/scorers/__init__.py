@@ -1,8 +1,10 @@
 """Scorers: from the matches of proposed patterns to the rules that are kept, and their weights."""
 
+import math
 from dataclasses import dataclass
 
 from relsift.core import Plugin, hookimpl
+from relsift.plugins.shared.settings import check_bounds
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class PrecisionSettings:
     threshold: float | None = None
 
     def __post_init__(self) -> None:
-        _check_fraction("threshold", self.threshold)
+        check_bounds(self, threshold=(0, 1))
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,9 @@ class WeightedSettings:
     threshold: float | None = None
 
     def __post_init__(self) -> None:
-        if self.max_patterns < 1:
-            raise ValueError("max_patterns must be at least 1")
-        _check_fraction("precision", self.precision)
-        _check_fraction("threshold", self.threshold)
+        check_bounds(self, max_patterns=(1, math.inf), precision=(0, 1), threshold=(0, 1))
         if self.precision is not None and self.threshold is not None:
             raise ValueError("precision chooses the threshold, so set only one of the two")
-
-
-def _check_fraction(name: str, value: float | None) -> None:
-    if value is not None and not 0 <= value <= 1:
-        raise ValueError(f"{name} must be from 0 to 1")
 
 
 @hookimpl

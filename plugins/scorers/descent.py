@@ -8,19 +8,16 @@ Dropout spreads the credit over overlapping patterns; it and the few epochs are 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from relsift.core.columns import Floats, Ints, Table, offsets_of
-from relsift.plugins.compiled import kernel
+from relsift.core.data.columns import Floats, Ints, Table, offsets_of
+from relsift.plugins.shared.compiled import Unsigned, kernel
+from relsift.plugins.shared.linear import adagrad, softmax
 
-Unsigned: TypeAlias = NDArray[np.unsignedinteger[Any]]  # Indexing with it is faster.
-
-EPOCHS = 3
-DROPOUT = 0.5
+EPOCHS = 3  # in each round of pruning; the first is left out of the average
+DROPOUT = 0.5  # the usual rate, which suits features as redundant as overlapping patterns
 NEGLIGIBLE = 0.002  # a gradient too small to be worth its update
 
 # Knuth's linear congruential generator. Only unsigned products may overflow in a kernel.
@@ -35,7 +32,7 @@ class Terms(Table):
     pattern: Ints
     relation: Ints
     weight: Floats
-    squares: Floats  # the sum of its squared gradients
+    squares: Floats  # one more than the sum of its squared gradients
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +41,7 @@ class Task:
 
     matches: csr_array  # [candidates, patterns]
     targets: Floats  # [candidates, relations]
-    votes: Floats  # [candidates]: how much each counts
+    votes: Floats  # [candidates, relations]: how much each label counts; 0 if it is unjudged
     exclusive: bool
 
 
@@ -53,27 +50,18 @@ def descend(
 ) -> None:
     """Move `terms` and `intercepts`, in place, to their mean over every epoch but the first."""
     candidates, patterns = task.matches.shape
-    offsets, matched = task.matches.indptr.astype(np.uint64), task.matches.indices.astype(np.uint32)
-    rule_offsets = offsets_of(np.bincount(terms.pattern, minlength=patterns)).astype(np.uint32)
+    matches = task.matches.indptr.astype(np.uint64), task.matches.indices.astype(np.uint32)
+    offsets = offsets_of(np.bincount(terms.pattern, minlength=patterns)).astype(np.uint32)
     weight, intercept = terms.weight.copy(), intercepts.copy()
-    rules = rule_offsets, terms.relation.astype(np.uint32), weight, terms.squares
-    intercept_squares, active = np.zeros_like(intercept), np.empty(patterns, np.uint32)
+    rules, bias = (
+        (offsets, terms.relation.astype(np.uint32), weight, terms.squares),
+        (intercept, np.ones_like(intercept)),
+    )
+    labels = task.targets, task.votes, task.exclusive
     terms.weight[:] = intercepts[:] = 0
     for epoch in range(EPOCHS):
-        _epoch(
-            random.permutation(candidates),
-            offsets,
-            matched,
-            task.targets,
-            task.votes,
-            task.exclusive,
-            *rules,
-            intercept,
-            intercept_squares,
-            np.float32(rate),
-            np.uint64(random.integers(1 << 62)),
-            active,
-        )
+        order, state = random.permutation(candidates), np.uint64(random.integers(1 << 62))
+        _epoch(order, matches, labels, rules, bias, rate, state)
         if epoch:
             terms.weight[:] += weight / (EPOCHS - 1)
             intercepts += intercept / (EPOCHS - 1)
@@ -82,24 +70,18 @@ def descend(
 @kernel
 def _epoch(
     order: Ints,
-    match_offsets: Unsigned,
-    matched: Unsigned,
-    targets: Floats,
-    votes: Floats,
-    exclusive: bool,
-    rule_offsets: Unsigned,
-    relation: Unsigned,
-    weight: Floats,
-    squares: Floats,
-    intercept: Floats,
-    intercept_squares: Floats,
-    rate: np.float32,
+    matches: tuple[Unsigned, Unsigned],
+    labels: tuple[Floats, Floats, bool],
+    rules: tuple[Unsigned, Unsigned, Floats, Floats],
+    bias: tuple[Floats, Floats],
+    rate: float,
     state: np.uint64,
-    active: Unsigned,
 ) -> None:
     """For each candidate: g = vote × (p - target), then w -= rate × g / √(1 + Σ g²)."""
-    one, relations = np.float32(1), len(intercept)
-    odds, gradient = np.empty(relations, np.float32), np.empty(relations, np.float32)
+    (match_offsets, matched), (targets, votes, exclusive) = matches, labels
+    (rule_offsets, relation, weight, squares), (intercept, intercept_squares) = rules, bias
+    relations, active = len(intercept), np.empty(len(rule_offsets), np.uint32)
+    score, gradient = np.empty(relations, np.float32), np.empty(relations, np.float32)
     for candidate in order:
         count = 0
         for match in range(match_offsets[candidate], match_offsets[candidate + 1]):
@@ -108,20 +90,22 @@ def _epoch(
             count += 1 if state >= _KEPT_FROM else 0
 
         for r in range(relations):
-            odds[r] = 0
+            score[r] = 0
         for index in range(count):
             for rule in range(rule_offsets[active[index]], rule_offsets[active[index] + 1]):
-                odds[relation[rule]] += weight[rule]
-        total, steepest = one, 0.0
+                score[relation[rule]] += weight[rule]
         for r in range(relations):
-            odds[r] = np.exp(np.float32(min(intercept[r] + odds[r] / (1 - DROPOUT), 30.0)))
-            total += odds[r]
+            score[r] = intercept[r] + score[r] / (1 - DROPOUT)
+            if not exclusive:
+                score[r] = 1 / (1 + np.exp(-score[r]))
+        if exclusive:
+            softmax(score, 0.0)
+        steepest = 0.0
         for r in range(relations):
-            chance = odds[r] / (total if exclusive else one + odds[r])
-            gradient[r] = slope = votes[candidate] * (chance - targets[candidate, r])
+            gradient[r] = slope = votes[candidate, r] * (score[r] - targets[candidate, r])
             steepest = max(steepest, abs(slope))
-            intercept_squares[r] += slope * slope
-            intercept[r] -= rate * slope / np.sqrt(one + intercept_squares[r])
+            intercept_squares[r], step = adagrad(intercept_squares[r], slope * slope, rate)
+            intercept[r] -= step * slope
         if steepest < NEGLIGIBLE:
             continue
 
@@ -129,5 +113,5 @@ def _epoch(
             for rule in range(rule_offsets[active[index]], rule_offsets[active[index] + 1]):
                 slope = gradient[relation[rule]]
                 if abs(slope) > NEGLIGIBLE:
-                    squares[rule] += slope * slope
-                    weight[rule] -= rate * slope / np.sqrt(one + squares[rule])
+                    squares[rule], step = adagrad(squares[rule], slope * slope, rate)
+                    weight[rule] -= step * slope

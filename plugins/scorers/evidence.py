@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Symbols
-from relsift.core.columns import Floats, Ints, Strings, strings
-from relsift.core.firing import DIGITS, rows_of
-from relsift.core.rules import write_types
+from relsift.core.data.columns import Floats, Ints, Strings, strings
+from relsift.core.model.firing import DIGITS, rows_of
+from relsift.core.model.rules import write_types
 
 
 def is_exclusive(corpus: Corpus) -> bool:
@@ -26,7 +26,7 @@ def fitting_types(corpus: Corpus) -> Strings:
     return strings(map(write_types, pairs))
 
 
-def track_record(
+def precision_and_examples(
     fired: csr_array, relation: Symbols, corpus: Corpus, rows: Ints
 ) -> tuple[Floats, Strings]:
     """For each rule, the share of its candidates that have its relation, and the shortest of them.
@@ -42,7 +42,12 @@ def track_record(
     right = labels[related].toarray()[rank, relation.ids[theirs.indices]]
     rank, rule = rank[right], theirs.indices[right]
     hits = np.bincount(rule, minlength=rules)
-    precision = hits / np.bincount(fired.indices, minlength=rules).clip(1)
+    judged = fired.indices
+    if not corpus.is_fully_judged:
+        judged = judged[
+            corpus.label_weights(rows, relation.names)[rows_of(fired), relation.ids[judged]] > 0
+        ]
+    precision = hits / np.bincount(judged, minlength=rules).clip(1)
 
     shortest = np.full(rules, len(related), rank.dtype)
     np.minimum.at(shortest, rule, rank)

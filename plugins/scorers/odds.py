@@ -6,13 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Symbols, Weights
-from relsift.core.columns import Bools, Floats
-from relsift.plugins.compiled import kernel
-from relsift.plugins.scorers.descent import Unsigned
+from relsift.core.data.columns import Bools, Floats
+from relsift.plugins.shared.compiled import Unsigned, kernel
 
 CERTAIN = 600.0  # A greater logit, as from an edited weight, would overflow.
-FLOOR = 0.01  # a smaller probability is not reported
-CALIBRATION_SAMPLE = 50_000  # candidates
+FLOOR = 0.01  # A smaller probability is not reported, which keeps the matrix of scores sparse.
+CALIBRATION_SAMPLE = 50_000  # candidates, which is ample for two parameters
 PRIOR = 10.0  # the pull of calibration towards no change, so that a tiny dev set can do no harm
 
 
@@ -29,30 +28,31 @@ def probabilities(fired: csr_array, weights: Weights) -> csr_array:
 
 def calibration(fired: csr_array, weights: Weights, corpus: Corpus) -> tuple[float, float]:
     """The scale and shift of all logits under which the labels are likeliest (Platt 1999)."""
+    from scipy.optimize import minimize  # Extraction need not wait for it.
+
     rows = slice(None, None, 1 + fired.shape[0] // CALIBRATION_SAMPLE)
     logits, _ = _logits(fired[rows], weights)
     names = weights.rules.relation.names
     column = Symbols(np.arange(len(names)), names).encode(corpus.relations.type.names)
     targets = corpus.labels[rows].toarray()[:, column] * (column >= 0).astype(float)
+    votes = corpus.label_weights(rows, names)
     if weights.exclusive:
         targets /= targets.sum(axis=1, keepdims=True).clip(1)
+        votes = votes.min(axis=1, keepdims=True)
     else:  # Each relation is then a contest of its own.
-        logits, targets = logits.reshape(-1, 1), targets.reshape(-1, 1)
+        logits, targets, votes = (column.reshape(-1, 1) for column in (logits, targets, votes))
 
-    point = neutral = np.array([1.0, 0.0])
-    for _ in range(20):  # Newton's method, in steps short enough not to overshoot
-        chances = _chances(point[0] * logits + point[1], exclusive=True)
-        weighted, error = chances * logits, chances - targets
-        means = np.stack([weighted.sum(axis=1), chances.sum(axis=1)])
-        mixed, plain = means.sum(axis=1)
-        moments = np.array([[(weighted * logits).sum(), mixed], [mixed, plain]])
-        hessian = moments - np.einsum("in,jn->ij", means, means) + PRIOR * np.eye(2)
-        gradient = np.array([(error * logits).sum(), error.sum()]) + PRIOR * (point - neutral)
-        step = np.linalg.solve(hessian, gradient)
-        point = point - step / max(1, abs(step[0]) / (0.3 * point[0]), abs(step[1]))
-        if np.abs(step).max() < 0.01:
-            break
-    return float(point[0]), float(point[1])
+    def loss_and_gradient(point: Floats) -> tuple[float, Floats]:
+        scaled, change = (point[0] * logits + point[1]).clip(max=CERTAIN), point - (1, 0)
+        total = 1 + (odds := np.exp(scaled)).sum(axis=1, keepdims=True)
+        loss = (votes * np.log(total)).sum() - (votes * targets * scaled).sum()
+        error = votes * (odds / total - targets)
+        gradient = np.array([(error * logits).sum(), error.sum()])
+        return loss + PRIOR / 2 * change @ change, gradient + PRIOR * change
+
+    bounds = (0.01, None), (None, None)  # A scale of 0 or less would turn the ranking round.
+    scale, shift = minimize(loss_and_gradient, (1, 0), jac=True, bounds=bounds, tol=1e-6).x
+    return float(scale), float(shift)
 
 
 def _chances(logits: Floats, exclusive: bool) -> Floats:

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
-from relsift.core.columns import strings
-from relsift.core.curves import best_threshold
-from relsift.core.firing import are_correct, fire, predictions_of
+from relsift.core.data.columns import strings
+from relsift.core.model.firing import are_correct, fire, judged_only, predictions_of
+from relsift.core.run.curves import best_threshold
 from relsift.plugins.scorers import PrecisionSettings
-from relsift.plugins.scorers.evidence import fitting_types, is_exclusive, track_record
+from relsift.plugins.scorers.evidence import fitting_types, is_exclusive, precision_and_examples
 
 
 class PrecisionScorer(Scorer):
@@ -32,7 +32,9 @@ class PrecisionScorer(Scorer):
             example=strings([""] * count),
         )
         fired = fire(train.matches, column, rules, corpus)
-        precision, example = track_record(fired, rules.relation, corpus, np.arange(fired.shape[0]))
+        precision, example = precision_and_examples(
+            fired, rules.relation, corpus, np.arange(fired.shape[0])
+        )
         rules = replace(rules, weight=precision, precision=precision, example=example)
 
         order = np.lexsort((rules.pattern, -rules.support, -precision))
@@ -44,6 +46,7 @@ class PrecisionScorer(Scorer):
             fired = fire(held.matches, column[order], weights.rules, held.corpus)
             scores = self.score(fired, weights)
             found = predictions_of(scores, rules.relation.names, weights.exclusive)
+            found = judged_only(found, held.corpus)
             correct = are_correct(found, held.corpus)
             threshold = best_threshold(found.score, correct, len(held.corpus.relations))
         return replace(weights, threshold=threshold, kept=precision[order] >= threshold)

@@ -9,14 +9,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Evidence
-from relsift.core.columns import Bools, Floats, Ints
-from relsift.core.firing import keep_entries
+from relsift.core.data.columns import Bools, Floats, Ints
+from relsift.core.model.firing import keep_entries
 from relsift.plugins.scorers.descent import Task, Terms, descend
 
-SAMPLE = 150_000  # labelled candidates to learn from, and as many others
-OVERLAP = 0.01  # the share of labelled candidates that may have two relations that still compete
-COMMON = 100  # matches from which a pattern may also count against relations that it never has
-TOLL = 10.0  # A rule that fires on every candidate must weigh 1 + TOLL times as much to be kept.
+SAMPLE = 150_000  # labelled candidates to learn from, and as many others; it bounds the time
+# The share of labelled candidates that may have two relations that still compete. So few are
+# slips of annotation rather than a trait of the relations.
+OVERLAP = 0.01
+# Matches from which a pattern may also count against relations that it never has. With fewer,
+# that it never has them may be chance.
+COMMON = 100
+# A rule that fires on every candidate must weigh 1 + L1_PENALTY times as much to be kept, as the
+# intercept can do its work, and each of its matches costs time in extraction.
+L1_PENALTY = 10.0
 
 
 class Schedule(NamedTuple):
@@ -25,6 +31,7 @@ class Schedule(NamedTuple):
     least_weight: float
 
 
+# Chosen on the dev splits of the corpora in docs/accuracy.md.
 JUDGED = Schedule((0.05, 0.1, 0.1), memory=0.1, least_weight=0.06)
 # Small steps fit what many entity pairs agree on, and not the labels that are wrong or missing.
 DISTANT = Schedule((0.025, 0.025, 0.025), memory=1.0, least_weight=0.01)
@@ -40,10 +47,10 @@ def sample_task(train: Evidence, random: np.random.Generator) -> tuple[Ints, Tas
     targets = corpus.labels[rows].toarray().astype(np.float32)
     if exclusive:
         targets /= relations[rows, None].clip(1)
-    votes = np.ones(len(rows), np.float32)
+    votes = corpus.label_weights(rows, corpus.relations.type.names)
     if corpus.distant:  # One vote an entity pair, since it has one label however often it occurs.
         pair = np.unique(corpus.entity_pairs(corpus.candidates[rows]), return_inverse=True)[1]
-        votes /= np.bincount(pair)[pair]
+        votes /= np.bincount(pair)[pair, None]
     return rows, Task(train.matches[rows], targets, votes, exclusive)
 
 
@@ -53,16 +60,18 @@ def fit_sparse(
     """At most `most` of the `eligible` [patterns, relations], and an intercept a relation."""
     matched = np.bincount(task.matches.indices, minlength=len(eligible))
     pattern, relation = np.nonzero(eligible)
-    terms = Terms(pattern, relation, *np.zeros((2, len(pattern)), np.float32))
-    toll = 1 + TOLL * matched / len(task.votes)
-    share = ((task.votes[:, None] * task.targets).sum(axis=0) + 1) / (task.votes.sum() + 1)
+    terms = Terms(
+        pattern, relation, np.zeros(len(pattern), np.float32), np.ones(len(pattern), np.float32)
+    )
+    l1_penalty = 1 + L1_PENALTY * matched / len(task.votes)
+    share = ((task.votes * task.targets).sum(axis=0) + 1) / (task.votes.sum(axis=0) + 1)
     intercepts = np.log(share).astype(np.float32)
     rounds = (len(terms), 0.0), (5 * most // 2, 0.0), (most, schedule.least_weight)
     for rate, (room, least) in zip(schedule.rates, rounds, strict=True):
-        merit = np.abs(terms.weight) / toll[terms.pattern]
-        best = np.argsort(-merit, kind="stable")[:room]
-        terms = terms[np.sort(best[merit[best] >= min(least, merit.max(initial=0) / 4)])]
-        terms.squares[:] *= schedule.memory
+        importance = np.abs(terms.weight) / l1_penalty[terms.pattern]
+        best = np.argsort(-importance, kind="stable")[:room]
+        terms = terms[np.sort(best[importance[best] >= min(least, importance.max(initial=0) / 4)])]
+        terms.squares[:] = 1 + (terms.squares - 1) * schedule.memory
         task = replace(task, matches=_only(task.matches, terms.pattern))
         descend(task, terms, intercepts, rate, random)
     return terms, intercepts

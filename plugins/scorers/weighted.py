@@ -10,12 +10,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Evidence, Proposals, Rules, Scorer, Symbols, Weights
-from relsift.core.columns import Bools, Ints, strings
-from relsift.core.curves import Curve, curve
-from relsift.core.firing import DIGITS, are_correct, fire, predictions_of
-from relsift.core.rules import Predictions
+from relsift.core.data.columns import Bools, Ints, strings
+from relsift.core.model.firing import DIGITS, are_correct, fire, judged_only, predictions_of
+from relsift.core.model.rules import Predictions
+from relsift.core.run.curves import Curve, curve
 from relsift.plugins.scorers import WeightedSettings
-from relsift.plugins.scorers.evidence import track_record
+from relsift.plugins.scorers.evidence import precision_and_examples
 from relsift.plugins.scorers.odds import calibration, probabilities
 from relsift.plugins.scorers.sparse import COMMON, DISTANT, JUDGED, fit_sparse, sample_task
 
@@ -26,7 +26,7 @@ log = logging.getLogger("relsift")
 PLATEAU = 0.92
 
 
-class Trial(NamedTuple):
+class Fit(NamedTuple):
     columns: Ints  # of each rule's pattern among the proposals
     weights: Weights
     curve: Curve  # on dev
@@ -44,7 +44,7 @@ class WeightedScorer(Scorer):
         # A pattern that never has a relation can only be a veto, of any of them.
         eligible = (support > 0) | (common | ~support.any(axis=1))[:, None]
 
-        def trial(eligible: Bools) -> Trial:
+        def fit_rules(eligible: Bools) -> Fit:
             most, schedule = self.settings.max_patterns, DISTANT if corpus.distant else JUDGED
             terms, intercepts = fit_sparse(task, eligible, most, schedule, random)
             rules = Rules(
@@ -60,19 +60,19 @@ class WeightedScorer(Scorer):
             weights = Weights(rules, exclusive=task.exclusive, intercepts=named)
             return _calibrated(terms.pattern, weights, dev if dev.corpus.labels.nnz else train)
 
-        trials = [trial(eligible)]
+        fits = [fit_rules(eligible)]
         if corpus.distant and proposals.memorising is not None and proposals.memorising.any():
-            trials.insert(0, trial(eligible & ~proposals.memorising[:, None]))
-        columns, weights, points = max(trials, key=lambda each: each.curve.f1.max(initial=0))
+            fits.insert(0, fit_rules(eligible & ~proposals.memorising[:, None]))
+        columns, weights, points = max(fits, key=lambda each: each.curve.f1.max(initial=0))
 
         rules = weights.rules
         fired = fire(task.matches, columns, rules, corpus)
-        precision, example = track_record(fired, rules.relation, corpus, rows)
-        telling = rules.weight * np.log1p(rules.support) * precision**2
+        precision, example = precision_and_examples(fired, rules.relation, corpus, rows)
+        usefulness = rules.weight * np.log1p(rules.support) * precision**2
         if proposals.memorising is not None:  # A name tells a reader less than a phrase does.
-            telling /= 1 + 2 * proposals.memorising[columns]
+            usefulness /= 1 + 2 * proposals.memorising[columns]
         rules = replace(rules, precision=precision, example=example)
-        rules = rules[np.lexsort((-rules.weight, -telling.clip(0)))]
+        rules = rules[np.lexsort((-rules.weight, -usefulness.clip(0)))]
         return replace(weights, rules=rules, threshold=self._threshold(points, corpus.distant))
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:
@@ -94,7 +94,7 @@ class WeightedScorer(Scorer):
         return float(precise.threshold[precise.recall.argmax()])
 
 
-def _calibrated(columns: Ints, weights: Weights, held: Evidence) -> Trial:
+def _calibrated(columns: Ints, weights: Weights, held: Evidence) -> Fit:
     rules, corpus = weights.rules, held.corpus
     fired = fire(held.matches, columns, rules, corpus)
     scale, shift = calibration(fired, weights, corpus)
@@ -106,8 +106,9 @@ def _calibrated(columns: Ints, weights: Weights, held: Evidence) -> Trial:
         },
     )
     found = predictions_of(probabilities(fired, weights), rules.relation.names, weights.exclusive)
+    found = judged_only(found, corpus)
     found, gold = _facts(found, corpus) if corpus.distant else (found, len(corpus.relations))
-    return Trial(columns, weights, curve(found.score, are_correct(found, corpus), gold))
+    return Fit(columns, weights, curve(found.score, are_correct(found, corpus), gold))
 
 
 def _facts(found: Predictions, corpus: Corpus) -> tuple[Predictions, int]:

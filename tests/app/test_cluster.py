@@ -5,7 +5,7 @@ import pytest
 
 import relsift
 from relsift import cluster
-from relsift.datasets import EXAMPLE
+from relsift.runs.datasets import EXAMPLE
 
 pytest.importorskip("ray")
 

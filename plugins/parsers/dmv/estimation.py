@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relsift.core.columns import Floats, Ints
+from relsift.core.data.columns import Floats, Ints
 from relsift.plugins.parsers.toolkit import ArcTable
 
 

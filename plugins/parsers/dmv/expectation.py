@@ -7,17 +7,17 @@ import jax
 import numpy as np
 from jax.experimental.compilation_cache.compilation_cache import reset_cache
 
-from relsift.core.cache import cache_folder
-from relsift.core.columns import Floats, Ints
-from relsift.core.threads import in_order
+from relsift.core.data.columns import Floats, Ints
+from relsift.core.run.cache import cache_folder
+from relsift.core.run.threads import in_order
 from relsift.plugins.parsers.dmv.estimation import Counts
 from relsift.plugins.parsers.dmv.inside_outside import (
     LANES,
     REACH,
     Batches,
     Charts,
+    Potentials,
     Sums,
-    Weights,
     add_counts,
 )
 from relsift.plugins.parsers.settings import LONGEST_TRAINED
@@ -55,7 +55,7 @@ class Expectation:
         padded = ArcTable.zeros(size, REACH)
         padded.root[tags], padded.arc[tags, tags] = np.exp(table.root), np.exp(table.arc)
         padded.first[:, tags], padded.skip[tags] = np.exp(table.first), np.exp(-table.skip)
-        weights = Weights(*(part.ravel() for part in padded.parts))
+        weights = Potentials(*(part.ravel() for part in padded.parts))
 
         def count(share: int) -> list[Floats]:
             sums = Sums(*map(np.zeros, (size, size * size * 2, 2 * size, LANES)))

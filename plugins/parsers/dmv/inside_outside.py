@@ -29,7 +29,7 @@ REACH = 2  # An arc's weight may depend on whether its words are adjacent.
 NEGLIGIBLE = 1e-290
 
 
-class Weights(NamedTuple):
+class Potentials(NamedTuple):
     """The exponentials of an `ArcTable`'s scores, flattened."""
 
     root: Any  # [tag]
@@ -65,7 +65,7 @@ class Charts(NamedTuple):
     outside_half: Array
 
 
-class Words(NamedTuple):
+class WordFactors(NamedTuple):
     """One batch: [position, LANES] each."""
 
     tag: Array
@@ -76,8 +76,9 @@ class Words(NamedTuple):
 
 @partial(jax.jit, donate_argnames="charts")
 def add_counts(
-    weights: Weights, batches: Batches, sums: Sums, charts: Charts
+    weights: Potentials, batches: Batches, sums: Sums, charts: Charts
 ) -> tuple[Sums, Charts]:
+    """Add some batches' expected counts to the sums."""
     # XLA would dispatch each operation of each loop by itself, which takes five times as long.
     # These attributes have it compile the call into one function, as it does for small loops.
     with set_xla_metadata(xla_cpu_small_call="true", inlineable="false"):  # type: ignore[no-untyped-call]
@@ -87,7 +88,7 @@ def add_counts(
 
 @jax.jit
 def _add_counts(
-    weights: Weights, batches: Batches, sums: Sums, charts: Charts
+    weights: Potentials, batches: Batches, sums: Sums, charts: Charts
 ) -> tuple[Sums, Charts]:
     def add_batch(batch: Array, state: tuple[Sums, Charts]) -> tuple[Sums, Charts]:
         sums, charts = state
@@ -117,19 +118,21 @@ def _add_counts(
     return loop(0, batches.used, add_batch, (sums, charts))
 
 
-def _look_up(weights: Weights, tags: Array, n: Array) -> Words:
-    def word(h: Array, words: Words) -> Words:
+def _look_up(weights: Potentials, tags: Array, n: Array) -> WordFactors:
+    def word(h: Array, words: WordFactors) -> WordFactors:
         tag, first = get(tags, h), words.first
         for side in (0, 1):
             first = put(first, take(weights.first, side * len(weights.root) + tag), side, h)
         passed = put(words.passed, get(words.passed, h) * take(weights.skip, tag), h + 1)
-        return Words(tags, put(words.root, take(weights.root, tag), h), first, passed)
+        return WordFactors(tags, put(words.root, take(weights.root, tag), h), first, passed)
 
     shape = len(tags) + 1, LANES
-    return loop(0, n, word, Words(tags, jnp.ones(shape), jnp.ones((2, *shape)), jnp.ones(shape)))
+    return loop(
+        0, n, word, WordFactors(tags, jnp.ones(shape), jnp.ones((2, *shape)), jnp.ones(shape))
+    )
 
 
-def _inside(weights: Weights, words: Words, n: Array, charts: Charts) -> Charts:
+def _inside(weights: Potentials, words: WordFactors, n: Array, charts: Charts) -> Charts:
     def span(h: Array, d: Array, side: Array, charts: Charts) -> Charts:
         s, width = 2 * side - 1, abs(d - h)
 
@@ -167,7 +170,7 @@ def _halves_to_end(half: Array, length: Array, n: Array) -> Array:
 
 
 def _outside(
-    words: Words, n: Array, from_root: Callable[..., Array], sums: Sums, charts: Charts
+    words: WordFactors, n: Array, from_root: Callable[..., Array], sums: Sums, charts: Charts
 ) -> tuple[Sums, Charts]:
     """Each item gathers from the wider ones that it is part of."""
     weight, arc, half = charts[:3]

@@ -28,6 +28,7 @@ def each_pair(n: Array, visit: Callable[..., State], state: State, narrow_first:
 def loop(
     start: int | Array, stop: int | Array, body: Callable[[Array, State], State], state: State
 ) -> State:
+    """`lax.fori_loop` with 32-bit bounds."""
     result: State = lax.fori_loop(jnp.int32(start), jnp.int32(stop), body, state)
     return result
 
@@ -43,6 +44,7 @@ def tally(counts: Array, cells: Array, values: Array) -> Array:
 
 
 def take(table: Array, cells: Array) -> Array:
+    """`table[cells]`, without a check of the bounds."""
     return table.take(cells, mode="clip")
 
 

@@ -17,8 +17,8 @@ A fragment's key has the digits: label, top filler, shape, and the other fillers
 
 import numpy as np
 
-from relsift.core.columns import Floats, Ints
-from relsift.plugins.compiled import inlined, kernel
+from relsift.core.data.columns import Floats, Ints
+from relsift.plugins.shared.compiled import inlined, kernel
 
 LEFT, RIGHT, SIBLING = 0, 1, 2
 WORD, FILLER, LABEL, ORDER = 0, 1, 2, 3

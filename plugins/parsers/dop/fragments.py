@@ -12,7 +12,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from relsift.core import UserError
-from relsift.core.columns import Floats, Ints
+from relsift.core.data.columns import Floats, Ints
 from relsift.plugins.parsers.dop.derivations import derive, keys_of
 from relsift.plugins.parsers.ncmi.forest import Forest
 
@@ -73,26 +73,6 @@ class Fragments:
     def log_probability(self, symbols: Ints, heads: Ints) -> Floats:
         """Of trees [trees, n], each summed over all its derivations."""
         return self._derive(symbols, heads, NO_WEIGHTS, NO_WEIGHTS)
-
-    def describe(self, row: int, names: Sequence[str]) -> str:
-        """A fragment as text, such as `VERB right: NOUN(left: DET)`."""
-        base, shapes = self.symbols + 1, shapes_up_to(self.slots)
-        digits = (4 * self.symbols + 2, base, len(shapes), *[base] * (self.slots - 1))
-        label, top, shape, *others = map(int, np.unravel_index(self.keys[row], digits))
-        fillers = [[*names, "STOP"][filler] for filler in (top, *others)]
-
-        def text(member: int) -> str:
-            below = ", ".join(
-                f"{('left', 'right', 'next')[branch]}: {text(other)}"
-                for other, (above, branch) in enumerate(shapes[shape])
-                if above == member
-            )
-            return f"{fillers[member]}({below})" if below else fillers[member]
-
-        head, place = divmod(label, 4)
-        side = ("left", "further left", "right", "further right")[place]
-        slot = f"{names[head]} {side}" if head < self.symbols else ("root", "beside root")[place]
-        return f"{slot}: {text(0)}"
 
     @cached_property
     def _starts(self) -> Ints:

@@ -6,7 +6,7 @@ A parse's score is its log probability under the fragments, plus its score under
 import numpy as np
 
 from relsift.core import Corpus, Trees
-from relsift.core.columns import Ints
+from relsift.core.data.columns import Ints
 from relsift.plugins.parsers.dop.fragments import Fragments
 from relsift.plugins.parsers.induction import TableParser, training_set
 from relsift.plugins.parsers.ncmi.forest import forests, relations

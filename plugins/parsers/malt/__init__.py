@@ -1,13 +1,7 @@
-"""Nivre's supervised parser, its tagger, and a driver for the original MaltParser."""
+"""Nivre's supervised parser, and a driver for the original MaltParser."""
 
 from relsift.core import Plugin, hookimpl
 from relsift.plugins.parsers.malt.settings import MaltJarSettings, MaltSettings
-
-
-@hookimpl
-def relsift_annotators() -> list[Plugin]:
-    summary = "Universal tags from the shipped English model"
-    return [Plugin("english", f"{__name__}.english:EnglishTagger", None, summary, group="tagger")]
 
 
 @hookimpl

@@ -5,7 +5,7 @@ import numpy as np
 from relsift.core import Corpus, Symbols, Trees
 
 
-def styled(corpus: Corpus, trees: Trees, adpositions: str) -> Trees:
+def in_style(corpus: Corpus, trees: Trees, adpositions: str) -> Trees:
     """The trees as the setting asks. A corpus with entity mentions is there for extraction."""
     turn = corpus.marked if adpositions == "auto" else adpositions == "heads"
     return turn_adpositions(corpus, trees) if turn else trees

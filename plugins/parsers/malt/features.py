@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from relsift.core.columns import Ints
-from relsift.plugins.compiled import inlined, kernel
-from relsift.plugins.parsers.malt.linear import Hashes, place
+from relsift.core.data.columns import Ints
+from relsift.plugins.shared.compiled import inlined, kernel
+from relsift.plugins.shared.hashing import Hashes, multilinear
+from relsift.plugins.shared.linear import place
 
 # The columns of `words`, [tokens, attributes]. The last three need unlabelled text. The guide is
 # how far to the right another parser has the word's head.
@@ -24,9 +25,6 @@ FIELDS = 10
 ATOMS = 256  # Templates name them by a byte.
 
 _WIDTH = len(ATTRIBUTES)
-_ODD = np.array(
-    [0xA0761D6478BD642F, 0xE7037ED1A0B428DB, 0x8EBC6AF09C88C6E3, 0x589965CC75374CC3], np.uint64
-)
 
 
 def compile_templates(text: str, slots: str, measures: str) -> Ints:
@@ -55,10 +53,7 @@ def fill(atoms: Hashes, measures: tuple[Any, ...], slots: tuple[int, ...], words
 def locate(templates: Ints, atoms: Hashes, table_size: int, places: Hashes) -> None:
     """Each template's feature, by multilinear hashing."""
     for t in range(len(templates)):
-        key = np.uint64(t) * np.uint64(0x1D8E4E27C47D124F)
-        for k in range(4):
-            key += atoms[templates[t, k]] * _ODD[k]
-        places[t] = place(key ^ (key >> np.uint64(29)), table_size)
+        places[t] = place(multilinear(t, atoms, templates, t), table_size)
 
 
 @kernel
@@ -74,4 +69,5 @@ def attach(tree: Ints, words: Hashes, head: int | np.int64, dependent: int) -> N
 
 @inlined
 def coarse(distance: int) -> int:
+    """A distance's class, from 0 to 7."""
     return distance if distance < 5 else 5 if distance < 8 else 6 if distance < 13 else 7

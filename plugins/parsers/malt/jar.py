@@ -1,6 +1,7 @@
 """`parser=malt_jar`: the original MaltParser (Nivre, Hall and Nilsson 2006), in a subprocess."""
 
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -11,13 +12,14 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from relsift.core import Corpus, Needs, Parser, Source, Symbols, Trees, UserError, tagsets
-from relsift.core.cache import cache_folder
+from relsift.core import Corpus, Needs, Parser, Source, Symbols, Trees, UserError
 from relsift.core.choice import digest_of_files
-from relsift.plugins.parsers.malt.adpositions import styled
+from relsift.core.data import tagsets
+from relsift.core.data.trees import join_forests
+from relsift.core.run.cache import cache_folder
+from relsift.plugins.parsers.malt.adpositions import in_style
 from relsift.plugins.parsers.malt.settings import MaltJarSettings
-from relsift.plugins.readers.conllu import DEPREL, HEAD, UPOS, XPOS, join_forests
-from relsift.plugins.readers.conllu_writer import cells, paragraphs, word_lines
+from relsift.plugins.shared.conllu import DEPREL, HEAD, UPOS, XPOS, cells, paragraphs, word_lines
 
 
 class MaltJar(Parser):
@@ -61,7 +63,7 @@ class MaltJar(Parser):
             [Symbols.of(row[DEPREL] for row in rows), Symbols.of(["dep", "root"])]
         )
         labels.ids[:-2][forest == 0] = labels.ids[-2:][(head[forest == 0] == 0).astype(int)]
-        return styled(corpus, Trees(head, labels[:-2]), self.settings.adpositions)
+        return in_style(corpus, Trees(head, labels[:-2]), self.settings.adpositions)
 
     @property
     def _approval(self) -> Path:
@@ -89,20 +91,7 @@ class MaltJar(Parser):
         if java is None:
             remedy = "Install Java, or use parser=malt, which needs none."
             raise UserError("parser=malt_jar found no `java` on the PATH", remedy)
-        options = [
-            "-c",
-            name,
-            "-m",
-            "parse",
-            "-i",
-            "in",
-            "-o",
-            "out",
-            "-ic",
-            "UTF-8",
-            "-oc",
-            "UTF-8",
-        ]
+        options = ["-c", name, *shlex.split("-m parse -i in -o out -ic UTF-8 -oc UTF-8")]
         command = [java, "-jar", str(self._jar.resolve()), *options]
         done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode or not (folder / "out").exists():

@@ -3,8 +3,8 @@
 import numpy as np
 
 from relsift.core import Symbols, Trees
-from relsift.core.columns import Floats, Ints
-from relsift.plugins.compiled import in_threads, kernel
+from relsift.core.data.columns import Ints
+from relsift.core.run.threads import in_shares
 from relsift.plugins.parsers.malt.features import (
     ATOMS,
     BELOW,
@@ -21,15 +21,9 @@ from relsift.plugins.parsers.malt.features import (
     fill,
     locate,
 )
-from relsift.plugins.parsers.malt.linear import (
-    Classifier,
-    Hashes,
-    Learner,
-    best,
-    learn,
-    limited,
-    score,
-)
+from relsift.plugins.shared.compiled import kernel
+from relsift.plugins.shared.hashing import Hashes
+from relsift.plugins.shared.linear import Classifier, Learner, best, hinge_step, limited, score
 
 PLACES = 1 << 21
 EPOCHS = 5
@@ -55,6 +49,7 @@ _FEATURES = compile_templates(
 
 
 def train(words: Hashes, offsets: Ints, gold: Trees, seed: int) -> Classifier:
+    """Learn the labels of a treebank's arcs."""
     is_root = gold.head == 0
     given = gold.deprel or Symbols(is_root.astype(np.int32), ["dep", "root"])
     root = given.names[given[is_root].counts().argmax()]
@@ -65,14 +60,15 @@ def train(words: Hashes, offsets: Ints, gold: Trees, seed: int) -> Classifier:
     for _ in range(EPOCHS):
         order = random.permutation(len(offsets) - 1)
         step = _train(
-            words, offsets, gold.head, answers, len(classes), _FEATURES, order, *learner, step
+            words, offsets, gold.head, answers, len(classes), _FEATURES, order, learner, step
         )
     return Classifier(classes, learner.averaged(step))
 
 
 def label(words: Hashes, offsets: Ints, heads: Ints, labeller: Classifier) -> Symbols:
+    """The label of each word's arc."""
     found, count = np.full(len(heads), ROOT, np.int32), len(labeller.classes)
-    in_threads(
+    in_shares(
         lambda a, b: _label(
             words, offsets[a : b + 1], heads, count, _FEATURES, labeller.weights, found
         ),
@@ -148,8 +144,7 @@ def _train(
     count: int,
     features: Ints,
     order: Ints,
-    weights: Floats,
-    history: Floats,
+    learner: Learner,
     step: int,
 ) -> int:
     atoms, places = np.zeros(ATOMS, np.uint64), np.zeros(len(features), np.uint64)
@@ -162,10 +157,10 @@ def _train(
             right = answers[offsets[s] + word - 1]
             if tree[word, HEAD] and right > ROOT:
                 _observe(tree, sentence, word, atoms)
-                locate(features, atoms, len(weights), places)
-                score(weights, places, scores)
+                locate(features, atoms, len(learner.weights), places)
+                score(learner.weights, places, scores)
                 rivals[right] = False
-                learn(weights, history, places, scores, right, best(scores, rivals), step, RATE)
+                hinge_step(learner, places, scores, right, best(scores, rivals), step, RATE)
                 rivals[right] = True
                 step += 1
     return step

@@ -1,24 +1,28 @@
 """A trained parser: a tagger, the choice of moves, and a labeller."""
 
+import operator
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import msgspec
 import numpy as np
 
-from relsift.core import Corpus, Symbols, Trees, UserError, tagsets
-from relsift.core.columns import fold
-from relsift.core.corpus import TagSet
-from relsift.plugins.annotators.lexicon import Lexicon, look_up
+from relsift.core import Corpus, Symbols, Trees, UserError
+from relsift.core.data import tagsets
+from relsift.core.data.columns import fold
+from relsift.core.data.corpus import TagSet
+from relsift.core.run.threads import in_order
 from relsift.plugins.parsers.malt import labels, transitions
 from relsift.plugins.parsers.malt.features import ATTRIBUTES, TAG
-from relsift.plugins.parsers.malt.linear import Classifier, Hashes
 from relsift.plugins.parsers.malt.observation import templates
-from relsift.plugins.parsers.malt.spelling import AFFIXES, SUFFIX, WORD, traits
-from relsift.plugins.parsers.malt.tagger import Tagger
+from relsift.plugins.shared.hashing import Hashes
+from relsift.plugins.shared.lexicon import Lexicon, look_up
+from relsift.plugins.shared.linear import Classifier
+from relsift.plugins.shared.spelling import AFFIXES, SUFFIX, WORD, traits
+from relsift.plugins.shared.tagger import Tagger
 
 EPOCHS = 12
 CLASSES = (20, 50, 120)  # in each of the ways in which unlabelled text groups the words
@@ -34,6 +38,7 @@ class Encoder:
 
     @classmethod
     def train(cls, treebank: Corpus, lexicons: Sequence[Lexicon], seed: int) -> Self:
+        """Learn a treebank's tags."""
         return cls(Tagger.train(treebank, _describe(treebank, lexicons), seed), lexicons)
 
     @property
@@ -41,6 +46,7 @@ class Encoder:
         return tagsets.identify(Symbols.of(self.tagger.classes))
 
     def knows_tags(self, corpus: Corpus) -> bool:
+        """Whether a corpus has tags of the treebank's set."""
         tags = corpus.tokens.tag
         if tags is None:
             return False
@@ -49,6 +55,7 @@ class Encoder:
         return bool((tags.encode(self.tagger.classes) >= 0).sum() >= 0.95 * len(tags))
 
     def tag(self, corpus: Corpus) -> Corpus:
+        """The corpus with the tagger's own tags."""
         tags = self.tagger.tag(corpus, _describe(corpus, self.lexicons))
         return corpus.with_tags(tags, self.tagset)
 
@@ -72,20 +79,22 @@ class Encoder:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class MaltModel:
     encoder: Encoder
     moves: Classifier
     labeller: Classifier
 
     @classmethod
     def train(cls, treebank: Corpus, seed: int) -> Self:
+        """Learn tags, moves and labels from a treebank."""
         encoder = Encoder.train(treebank, [], seed)
         words, offsets, gold = encoder.words(treebank), treebank.offsets, treebank.gold
         passes = [np.arange(len(treebank))] * EPOCHS
-        with ThreadPoolExecutor(1) as pool:
-            labeller = pool.submit(labels.train, words, offsets, gold, seed)
-            moves = transitions.train(words, offsets, gold.head, templates(False), passes, seed)
-        return cls(encoder, moves, labeller.result())
+        tasks = (
+            partial(transitions.train, words, offsets, gold.head, templates(False), passes, seed),
+            partial(labels.train, words, offsets, gold, seed),
+        )
+        return cls(encoder, *in_order(operator.call, tasks))
 
     def parse(self, corpus: Corpus) -> Trees:
         """Labelled trees for a corpus that has the model's own kind of tags."""
@@ -102,16 +111,17 @@ class Model:
         return Trees.concat(parts)
 
     def save(self, folder: Path) -> None:
+        """Write the weights and the word classes."""
         self.encoder.tagger.save(folder / "tagger.npz")
         self.moves.save(folder / "moves.npz")
         self.labeller.save(folder / "labels.npz")
         (folder / "classes.json").write_bytes(msgspec.json.encode(self.encoder.lexicons) + b"\n")
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        encoder = Encoder(
-            Tagger.load(folder / "tagger.npz"), _load_lexicons(folder / "classes.json")
-        )
+    def load(cls, folder: Path, tagger: Tagger | None = None) -> Self:
+        """Read what `save` wrote, but for a tagger that is given."""
+        tagger = tagger or Tagger.load(folder / "tagger.npz")
+        encoder = Encoder(tagger, _load_lexicons(folder / "classes.json"))
         return cls(encoder, *(Classifier.load(folder / f"{x}.npz") for x in ("moves", "labels")))
 
 

@@ -4,8 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from relsift.core.columns import Ints
-from relsift.plugins.compiled import inlined, kernel
+from relsift.core.data.columns import Ints
 from relsift.plugins.parsers.malt.features import (
     BELOW,
     GUIDE,
@@ -22,7 +21,8 @@ from relsift.plugins.parsers.malt.features import (
     compile_templates,
     fill,
 )
-from relsift.plugins.parsers.malt.linear import Hashes
+from relsift.plugins.shared.compiled import inlined, kernel
+from relsift.plugins.shared.hashing import Hashes
 
 Configuration: TypeAlias = tuple[int, int, int]
 
@@ -72,6 +72,7 @@ def templates(classes: bool, guided: bool = False) -> Ints:
 
 @kernel
 def observe(tree: Ints, words: Hashes, configuration: Configuration, atoms: Hashes) -> None:
+    """Fill `atoms` with all that the templates may ask about."""
     s0, b0, b1 = configuration
     s1 = tree[s0, BELOW]
     measures = (

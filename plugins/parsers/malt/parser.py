@@ -1,30 +1,30 @@
 """`parser=malt`: where its model comes from, and which tags it is shown."""
 
 import json
-from functools import cache
 from pathlib import Path
 
 from relsift.core import Corpus, Needs, Parser, Symbols, Trees, UserError, installed
-from relsift.core.corpus import MAX_TOKENS
-from relsift.core.inputs import Inputs, report_skipped
-from relsift.core.stages import Stage
-from relsift.core.tables import Tokens
-from relsift.plugins.annotators.english import is_english
-from relsift.plugins.parsers.malt import english
-from relsift.plugins.parsers.malt.adpositions import styled
-from relsift.plugins.parsers.malt.model import Model
+from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.data.tables import Tokens
+from relsift.core.io.inputs import report_skipped
+from relsift.core.run.preparer import Preparer
+from relsift.plugins.parsers.malt.adpositions import in_style
+from relsift.plugins.parsers.malt.english import english_parser
+from relsift.plugins.parsers.malt.model import MaltModel
 from relsift.plugins.parsers.malt.settings import MaltSettings
+from relsift.plugins.shared.inputs import open_inputs
+from relsift.plugins.shared.languages import is_english
 
 _GIVE_TREEBANK = "Give a CoNLL-U treebank with parser.treebank=PATH."
 
 
 class Malt(Parser):
     needs: Needs = frozenset({"tokens"})
-    supervised = True
+    supervised = has_tagger = True
 
     def __init__(self, settings: MaltSettings) -> None:
         self.settings = settings
-        self._trained: Model | None = None
+        self._trained: MaltModel | None = None
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         settings = self.settings
@@ -48,17 +48,16 @@ class Malt(Parser):
             classes = word_classes(text, seed)
             self._trained = train_with_text(corpus, text, classes, settings.grammars, seed)
         else:
-            self._trained = Model.train(corpus, seed)
+            self._trained = MaltModel.train(corpus, seed)
 
-    def annotate(self, corpus: Corpus) -> Corpus:
-        """The corpus with the tags by which it is parsed."""
+    def tag(self, corpus: Corpus) -> Corpus:
         encoder = self._model.encoder
         usable = not self.settings.retag and encoder.knows_tags(corpus)
         return corpus if usable else encoder.tag(corpus)
 
     def parse(self, corpus: Corpus) -> Trees:
-        corpus = self.annotate(corpus)
-        return styled(corpus, self._model.parse(corpus), self.settings.adpositions)
+        corpus = self.tag(corpus)
+        return in_style(corpus, self._model.parse(corpus), self.settings.adpositions)
 
     def save(self, folder: Path) -> None:
         if self._trained:
@@ -67,16 +66,11 @@ class Malt(Parser):
             (folder / "shipped.json").write_text(json.dumps({"model": "english"}))
 
     def load(self, folder: Path) -> None:
-        self._trained = None if (folder / "shipped.json").exists() else Model.load(folder)
+        self._trained = None if (folder / "shipped.json").exists() else MaltModel.load(folder)
 
     @property
-    def _model(self) -> Model:
-        return self._trained or _english()
-
-
-@cache
-def _english() -> Model:
-    return Model.load(english.FOLDER)
+    def _model(self) -> MaltModel:
+        return self._trained or english_parser()
 
 
 def _read_treebank(path: Path) -> Corpus:
@@ -95,7 +89,7 @@ def _read_text(path: Path, language: str, seed: int) -> Corpus:
 
     raw = _read(path)
     tokenizer = installed().choose("tokenizer", {"name": "punkt"}, {"language": language})
-    text = Stage(tokenizer, lambda: raw, seed).annotate(raw)
+    text = Preparer.learning({"tokenizer": tokenizer}, raw, seed).tokenize(raw)
     lengths = text.sentences.length
     if (count := lengths[lengths <= LONGEST].sum()) < LEAST_WORDS:
         problem = f"too little text: {count:,} words in sentences of at most {LONGEST}"
@@ -107,6 +101,6 @@ def _read_text(path: Path, language: str, seed: int) -> Corpus:
 
 
 def _read(path: Path) -> Corpus:
-    corpus = Inputs([path]).read()
+    corpus = open_inputs([path]).read()
     report_skipped(corpus.skipped)
     return corpus

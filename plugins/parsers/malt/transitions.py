@@ -12,11 +12,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from relsift.core.columns import Bools, Floats, Ints
-from relsift.plugins.compiled import in_threads, inlined, kernel
+from relsift.core.data.columns import Bools, Floats, Ints
+from relsift.core.run.threads import in_shares
 from relsift.plugins.parsers.malt.features import ATOMS, BELOW, FIELDS, HEAD, attach, locate
-from relsift.plugins.parsers.malt.linear import Classifier, Hashes, Learner, best, drop_out, learn
 from relsift.plugins.parsers.malt.observation import Configuration, observe
+from relsift.plugins.shared.compiled import inlined, kernel
+from relsift.plugins.shared.hashing import Hashes
+from relsift.plugins.shared.linear import Classifier, Learner, best, drop_out, hinge_step
 
 MOVES = ["shift", "right-arc", "left-arc", "reduce"]
 SHIFT, RIGHT_ARC, LEFT_ARC, REDUCE = range(4)
@@ -32,13 +34,14 @@ def train(
     random, learner, step = np.random.default_rng(seed), Learner.of(PLACES), 0
     for number, sentences in enumerate(passes):
         order = random.permutation(sentences)
-        step = _train(words, offsets, gold, features, order, *learner, step, number > 0)
+        step = _train(words, offsets, gold, features, order, learner, step, number > 0)
     return Classifier(MOVES, learner.averaged(step))
 
 
 def parse(words: Hashes, offsets: Ints, features: Ints, moves: Classifier) -> Ints:
+    """Each word's head, by greedy moves."""
     heads = np.empty(len(words), np.int32)
-    in_threads(
+    in_shares(
         lambda a, b: _parse(words, offsets[a : b + 1], features, moves.weights, heads),
         len(offsets) - 1,
     )
@@ -136,8 +139,7 @@ def _train(
     heads: Ints,
     features: Ints,
     order: Ints,
-    weights: Floats,
-    history: Floats,
+    learner: Learner,
     step: int,
     explore: bool,
 ) -> int:
@@ -150,9 +152,9 @@ def _train(
         configuration = int(len(sentence) > 1), 2, 3
         while configuration[0]:
             observe(tree, sentence, configuration, atoms)
-            locate(features, atoms, len(weights), places)
+            locate(features, atoms, len(learner.weights), places)
             shown = drop_out(places, step, DROPOUT)
-            _weigh(weights, shown, scores)
+            _weigh(learner.weights, shown, scores)
             _allow(tree, configuration, len(sentence), legal)
             _costs(tree, gold, configuration, costs)
             least = costs[RIGHT_ARC]
@@ -162,7 +164,7 @@ def _train(
                 good[move] = legal[move] and costs[move] == least
                 bad[move] = legal[move] and costs[move] > least
             right = best(scores, good)
-            learn(weights, history, shown, scores, right, best(scores, bad), step, RATE)
+            hinge_step(learner, shown, scores, right, best(scores, bad), step, RATE)
             chosen = best(scores, legal) if explore else right
             configuration = _move(tree, sentence, configuration, chosen)
             step += 1

@@ -9,23 +9,21 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from relsift.core import Corpus, installed
-from relsift.core.columns import Ints, offsets_of, ranges
-from relsift.core.stages import Stage
-from relsift.core.threads import in_order
-from relsift.plugins.annotators.induced import InducedTagger
-from relsift.plugins.annotators.lexicon import Lexicon
-from relsift.plugins.annotators.settings import InducedSettings
+from relsift.core.data.columns import Ints, offsets_of, ranges
+from relsift.core.run.stages import Stage
+from relsift.core.run.threads import in_order
 from relsift.plugins.parsers.malt import labels, transitions
 from relsift.plugins.parsers.malt.features import GUIDE
-from relsift.plugins.parsers.malt.linear import Hashes
-from relsift.plugins.parsers.malt.model import CLASSES, EPOCHS, Encoder, Model
+from relsift.plugins.parsers.malt.model import CLASSES, EPOCHS, Encoder, MaltModel
 from relsift.plugins.parsers.malt.observation import templates
 from relsift.plugins.parsers.toolkit import by_length, eisner
+from relsift.plugins.shared.hashing import Hashes
+from relsift.plugins.shared.lexicon import Lexicon
+from relsift.plugins.shared.word_classes import induce_lexicon
 
 LEAST_WORDS = 5_000
 LONGEST = 50  # tokens in a sentence that the teachers parse
@@ -37,7 +35,8 @@ TEXT_PASSES = 2
 
 def train_with_text(
     treebank: Corpus, text: Corpus, classes: Sequence[Lexicon], grammars: Sequence[str], seed: int
-) -> Model:
+) -> MaltModel:
+    """Learn from a treebank, and from the teachers' trees for some text."""
     encoder = Encoder.train(treebank, classes, seed)
     text = encoder.tag(_sample(text, seed))
     both = Corpus.concat([treebank, text])
@@ -49,7 +48,7 @@ def train_with_text(
     shares = np.array_split(np.arange(len(treebank), len(both)), EPOCHS // TEXT_PASSES)
     passes = [np.r_[: len(treebank), share] for share in shares * TEXT_PASSES]
     moves = transitions.train(words, offsets, heads, templates(True), passes, seed)
-    return Model(encoder, moves, labels.train(words, treebank.offsets, gold, seed))
+    return MaltModel(encoder, moves, labels.train(words, treebank.offsets, gold, seed))
 
 
 def vote(heads: Sequence[Ints], lengths: Ints) -> Ints:
@@ -65,14 +64,10 @@ def vote(heads: Sequence[Ints], lengths: Ints) -> Ints:
 
 
 def word_classes(text: Corpus, seed: int) -> list[Lexicon]:
-    folded = replace(text, tokens=replace(text.tokens, form=text.words))
-
-    def lexicon(count: int) -> Lexicon:
-        tagger = InducedTagger(InducedSettings(classes=count))
-        tagger.fit(folded, seed)
-        return tagger.lexicon
-
-    return list(in_order(lexicon, CLASSES))
+    """A lexicon for each number of classes."""
+    return list(
+        in_order(lambda count: induce_lexicon(text.words, text.offsets, count, seed), CLASSES)
+    )
 
 
 def _sample(text: Corpus, seed: int) -> Corpus:

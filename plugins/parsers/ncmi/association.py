@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from relsift.core.columns import Floats, Ints, Table, ranges
+from relsift.core.data.columns import Floats, Ints, Table, ranges
 
 
 @dataclass(frozen=True, eq=False)

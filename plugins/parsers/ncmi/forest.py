@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relsift.core.columns import Floats, Ints
+from relsift.core.data.columns import Floats, Ints
 from relsift.plugins.parsers.induction import TrainingSet
 from relsift.plugins.parsers.ncmi.association import associations
 from relsift.plugins.parsers.settings import ForestSettings

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from relsift.core import Corpus, Needs, Parser, PluginError, Sentence, Trees, sentences_of
-from relsift.core.columns import Ints
+from relsift.core.data.columns import Ints
 
 
 class SentenceParser(Parser):
@@ -18,7 +18,7 @@ class SentenceParser(Parser):
     needs: Needs = frozenset({"tags"})
 
     def fit_sentences(self, sentences: Sequence[Sentence], seed: int) -> None:
-        return None
+        """Learn from the training sentences."""
 
     @abstractmethod
     def parse_sentence(self, sentence: Sentence) -> Sequence[int] | Ints:

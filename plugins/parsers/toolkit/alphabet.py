@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.columns import Ints
-from relsift.core.tagsets import PENN_TO_UNIVERSAL, UNIVERSAL
+from relsift.core.data.columns import Ints
+from relsift.core.data.tagsets import PENN_TO_UNIVERSAL, UNIVERSAL
 
 MOST_TAGS = 255
 MOST_PREPOSITIONS = 100

@@ -10,8 +10,8 @@ enters that node once, which gives the best tree with a single root (Gabow and T
 
 import numpy as np
 
-from relsift.core.columns import Floats, Ints
-from relsift.plugins.compiled import kernel
+from relsift.core.data.columns import Floats, Ints
+from relsift.plugins.shared.compiled import kernel
 
 FORBIDDEN = -1e9  # stands for -inf, from which nothing could be subtracted
 

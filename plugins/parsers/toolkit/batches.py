@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from relsift.core import Corpus, Trees
-from relsift.core.columns import Ints, offsets_of
+from relsift.core.data.columns import Ints, offsets_of
 
 ENOUGH_SENTENCES = 50
 
@@ -24,7 +24,7 @@ def decode_batches(lengths: Ints, decode: Callable[[Ints], Ints], kbest: int = 1
 
     `decode` takes the rows of their tokens [n, sentences], and gives heads [kbest, n, sentences].
     """
-    from relsift.plugins.compiled import in_threads
+    from relsift.core.run.threads import in_shares
     from relsift.plugins.parsers.toolkit.projective import lanes_for
 
     head = np.empty(lengths.sum(), np.int32)
@@ -44,7 +44,7 @@ def decode_batches(lengths: Ints, decode: Callable[[Ints], Ints], kbest: int = 1
             if kbest > 1:
                 runners_up[rows] = heads[1:].transpose(1, 2, 0)
 
-    in_threads(work, len(batches), least=16)
+    in_shares(work, len(batches), least=16)
     return Trees(head, runners_up=runners_up if kbest > 1 else None)
 
 

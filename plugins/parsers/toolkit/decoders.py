@@ -10,7 +10,7 @@ The kernels are imported at first use, so that a plugin may import this module a
 import numpy as np
 from numpy.typing import ArrayLike
 
-from relsift.core.columns import Floats, Ints
+from relsift.core.data.columns import Floats, Ints
 
 LARGEST_SCORE = 1e6
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from relsift.core.columns import Floats
-from relsift.plugins.compiled import kernel
+from relsift.core.data.columns import Floats
+from relsift.plugins.shared.compiled import kernel
 
 
 @kernel

@@ -5,8 +5,8 @@ import unicodedata
 import numpy as np
 
 from relsift.core import Corpus
-from relsift.core.columns import Bools, Floats, Ints
-from relsift.core.tagsets import UNIVERSAL
+from relsift.core.data.columns import Bools, Floats, Ints
+from relsift.core.data.tagsets import UNIVERSAL
 from relsift.plugins.parsers.toolkit.table import ArcTable
 
 BARRED = 12.0  # nats: chosen only where a sentence leaves no other way

@@ -16,8 +16,8 @@ the spans of one width, in all the sentences, are one loop that the compiler vec
 
 import numpy as np
 
-from relsift.core.columns import Floats, Ints
-from relsift.plugins.compiled import inlined, kernel
+from relsift.core.data.columns import Floats, Ints
+from relsift.plugins.shared.compiled import inlined, kernel
 
 LEFT, RIGHT = 0, 1
 ROOT, HALF, ARC = 0, 1, 2

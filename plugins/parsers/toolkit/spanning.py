@@ -10,8 +10,8 @@ A tree is stored as each word's parent, with word 0 at the top, and an edge is n
 
 import numpy as np
 
-from relsift.core.columns import Floats, Ints
-from relsift.plugins.compiled import inlined, kernel
+from relsift.core.data.columns import Floats, Ints
+from relsift.plugins.shared.compiled import inlined, kernel
 
 FREE, STAYS, BANNED = 0, 1, 2
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from relsift.core import Trees, UserError
-from relsift.core.columns import Floats, Ints
+from relsift.core.data.columns import Floats, Ints
 from relsift.plugins.parsers.toolkit.batches import decode_batches
 from relsift.plugins.parsers.toolkit.decoders import chu_liu_edmonds
 
@@ -42,6 +42,7 @@ class ArcTable:
 
     @classmethod
     def zeros(cls, size: int, reach: int = 1) -> ArcTable:
+        """A table under which all trees score alike."""
         arc = np.zeros((size, size, 2 * reach))
         return cls(np.zeros(size), arc, np.zeros((2, size)), np.zeros(size))
 

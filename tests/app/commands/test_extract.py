@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import relsift
-from relsift.datasets import EXAMPLE
+from relsift.runs.datasets import EXAMPLE
 
 TEST = EXAMPLE / "test.jsonl"
 ADA = {

@@ -8,9 +8,9 @@ from hydra import initialize_config_dir
 from hydra.core.global_hydra import GlobalHydra
 
 import relsift
-from relsift import execution
-from relsift.core.corpus import OVERSIZED
-from relsift.datasets import EXAMPLE
+from relsift.core.data.corpus import OVERSIZED
+from relsift.runs import execution
+from relsift.runs.datasets import EXAMPLE
 
 QUICK = "parser=left_branching", "pattern=surface"
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import relsift
-from relsift.datasets import EXAMPLE
+from relsift.runs.datasets import EXAMPLE
 
 
 def test_try_gives_the_precision_that_a_run_gives(recipe_run):

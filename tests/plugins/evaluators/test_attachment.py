@@ -3,8 +3,8 @@ import pytest
 
 import relsift
 from relsift.core import Sentence, Symbols, Trees, UserError, corpus_of
-from relsift.core.inputs import Inputs
-from relsift.core.trees import chain
+from relsift.core.data.trees import chain
+from relsift.core.io.inputs import Inputs
 from relsift.plugins.evaluators.attachment import attachment
 
 

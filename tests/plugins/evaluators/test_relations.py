@@ -3,7 +3,7 @@ import json
 import pytest
 
 import relsift
-from relsift.datasets import EXAMPLE
+from relsift.runs.datasets import EXAMPLE
 
 
 def test_the_scores_are_those_of_the_written_predictions(recipe_run):

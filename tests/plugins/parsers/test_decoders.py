@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from relsift.core.trees import find_non_tree
+from relsift.core.data.trees import find_non_tree
 from relsift.plugins.parsers.toolkit import (
     ArcTable,
     chu_liu_edmonds,

@@ -64,8 +64,29 @@ def derivations(slots, grammar, most):
                 yield [fragment, *rest]
 
 
+def describe(fragments, row, names):
+    """A fragment as text, such as `VERB right: NOUN(left: DET)`."""
+    base, shapes = fragments.symbols + 1, shapes_up_to(fragments.slots)
+    digits = (4 * fragments.symbols + 2, base, len(shapes), *[base] * (fragments.slots - 1))
+    label, top, shape, *others = map(int, np.unravel_index(fragments.keys[row], digits))
+    fillers = [[*names, "STOP"][filler] for filler in (top, *others)]
+
+    def text(member):
+        below = ", ".join(
+            f"{('left', 'right', 'next')[branch]}: {text(other)}"
+            for other, (above, branch) in enumerate(shapes[shape])
+            if above == member
+        )
+        return f"{fillers[member]}({below})" if below else fillers[member]
+
+    head, place = divmod(label, 4)
+    side = ("left", "further left", "right", "further right")[place]
+    slot = f"{names[head]} {side}" if head < fragments.symbols else ("root", "beside root")[place]
+    return f"{slot}: {text(0)}"
+
+
 def grammar_of(fragments):
-    return {fragments.describe(row, NAMES): p for row, p in enumerate(fragments.probability)}
+    return {describe(fragments, row, NAMES): p for row, p in enumerate(fragments.probability)}
 
 
 def normalised(counts, grammar, smoothing):

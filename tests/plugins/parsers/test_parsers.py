@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from relsift.core import PluginError, Sentence, Symbols, UserError, corpus_of
-from relsift.core.corpus import MAX_TOKENS
-from relsift.core.inputs import Inputs
-from relsift.core.trees import find_non_tree
-from relsift.plugins import compiled
+from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.data.trees import find_non_tree
+from relsift.core.io.inputs import Inputs
+from relsift.core.run import threads
 from relsift.plugins.evaluators.attachment import attachment
 from relsift.plugins.parsers.baselines import Given, LeftBranching
 from relsift.plugins.parsers.dmv.parser import Dmv
@@ -122,7 +122,7 @@ def test_the_seed_alone_decides_and_gold_heads_are_not_read(name, monkeypatch):
     )
     first = fitted(name, corpus, max_sentences=60)
     expected = first.parse(corpus).head
-    monkeypatch.setattr(compiled, "CORES", 1)
+    monkeypatch.setattr(threads, "CORES", 1)
     again = fitted(name, with_trees, max_sentences=60)
     assert again.arc.tobytes() == first.arc.tobytes()
     assert np.array_equal(again.parse(with_trees).head, expected)

@@ -7,11 +7,11 @@ import pytest
 
 from relsift.core import Mention, Relation, Sentence, corpus_of
 from relsift.plugins.patterns import GeneralSettings
-from relsift.plugins.patterns.filling import Filler
+from relsift.plugins.patterns.filling import TemplateFiller
 from relsift.plugins.patterns.general import GeneralPatterns
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.syntax import parse, write
-from relsift.plugins.patterns.tally import Tally, most_telling
+from relsift.plugins.patterns.tally import Tally, most_associated
 from relsift.plugins.patterns.templates import argument_templates, context_templates
 
 WORDS = ["founded", "founder", "of", "*", "'s", "a b", "100%", "1999", "]", "Acme", "=", "$1"]
@@ -37,7 +37,7 @@ def propose(corpus, trees=None, **settings):
 
 
 def test_a_filled_template_matches_the_candidates_that_filled_it(corpus):
-    filler = Filler(corpus, np.arange(len(corpus.candidates)))
+    filler = TemplateFiller(corpus, np.arange(len(corpus.candidates)))
     for template in context_templates(typed=True) + argument_templates(typed=True):
         fillings, fillers = filler.fill(template), defaultdict(set)
         written = fillings.write(template)
@@ -46,7 +46,7 @@ def test_a_filled_template_matches_the_candidates_that_filled_it(corpus):
         assert len(set(fillings.keys().tolist())) == len(fillers) > 0, template
         found = TrieMatcher(list(fillers))(corpus).tocsc()
         matched = [set(rows.tolist()) for rows in np.split(found.indices, found.indptr[1:-1])]
-        if re.search("ITEM|SHAPE", template):  # A token offers these only its best filling.
+        if re.search("ITEM|SHAPE", template):  # A token edges these only its best filling.
             assert all(map(set.issubset, fillers.values(), matched)), template
         else:
             assert list(fillers.values()) == matched, template
@@ -98,5 +98,5 @@ def test_the_tally_counts_pairs_and_keeps_one_of_patterns_that_occur_alike():
     by_pair, by_candidate = (tally.count(keys, candidate, by_pair) for by_pair in (True, False))
     assert sorted(keys[by_pair.row]) == [8, 9]
     assert sorted(keys[by_candidate.row]) == [7, 8, 9]
-    first, second = most_telling([by_pair, by_candidate])
+    first, second = most_associated([by_pair, by_candidate])
     assert len(first) == 1 and keys[by_candidate.row[second]].tolist() == [7]

@@ -8,7 +8,7 @@ import pytest
 from relsift.core import BadPattern, Mention, Sentence, corpus_of, sentences_of
 from relsift.plugins.patterns.explain import explain
 from relsift.plugins.patterns.matcher import TrieMatcher
-from relsift.plugins.patterns.syntax import inert, literal
+from relsift.plugins.patterns.syntax import formula_safe, literal
 
 WORDS = ["a", "b", "ab", "ba", "Ab", "7"]
 # Elements, with their regular expressions for text such as "a «1PER:ab ba » 7 «2ORG:b » ".
@@ -149,7 +149,7 @@ def test_any_token_has_a_literal_that_matches_it_alone():
         Sentence([token, token, "B"], [Mention(1, 2), Mention(2, 3)], candidates=[(0, 1)])
         for token in tokens
     )
-    patterns = [inert(f"{literal(token)} $1[{literal(token)}] $2") for token in tokens]
+    patterns = [formula_safe(f"{literal(token)} $1[{literal(token)}] $2") for token in tokens]
     rows, columns = TrieMatcher(patterns)(corpus).nonzero()
     assert rows.tolist() == columns.tolist() == list(range(len(tokens)))
     assert all(pattern.isprintable() and pattern[0] not in "=+-@'\"" for pattern in patterns)

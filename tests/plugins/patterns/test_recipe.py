@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from relsift.core import BadPattern, Mention, Relation, Sentence, corpus_of, sentences_of
-from relsift.core.trees import chain
+from relsift.core.data.trees import chain
 from relsift.plugins.patterns import RecipeSettings
 from relsift.plugins.patterns.recipe import GraphPatterns, SurfacePatterns
 

@@ -6,7 +6,7 @@ from relsift.core import BadPattern, Mention, Sentence, corpus_of
 from relsift.plugins.patterns.explain import explain
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.recipe import GraphMatcher
-from relsift.plugins.patterns.syntax import Argument, Entity, Word, parse, write
+from relsift.plugins.patterns.syntax import Entity, Variable, Word, parse, write
 
 BITS = [*"\\\\[]{}<>|~*$:,-&= a1É\t\n\u2028", "$1", "$2", "\\u00", "{end}", "{start}", "{year}"]
 BITS += ["*{2,", "&&", "->", "<-", "\\e", " ", " "]
@@ -32,7 +32,7 @@ def test_any_text_survives_as_a_word_or_a_type():
     for _ in range(3000):
         text = "".join(rng.choices(BITS, k=rng.randint(1, 3))).lower()
         word = Word(text, rng.random() < 0.3, rng.random() < 0.3)
-        elements = word, Argument(1, text, (word,)), Entity(text), Argument(2)
+        elements = word, Variable(1, text, (word,)), Entity(text), Variable(2)
         assert parse(write(*elements)) == elements
 
 

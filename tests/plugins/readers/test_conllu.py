@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from relsift.core import Sentence, Source, Symbols, Trees, UserError, corpus_of, sentences_of
-from relsift.core.inputs import Inputs
-from relsift.core.trees import chain
-from relsift.plugins.readers import conllu, conllu_writer
+from relsift.core.data.trees import chain
+from relsift.core.io.inputs import Inputs
+from relsift.plugins.readers import conllu
+from relsift.plugins.shared import conllu as conllu_writer
 
 TREEBANK = """\
 # newdoc

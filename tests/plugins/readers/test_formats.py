@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from relsift.core import Mention, Sentence, Source, UserError, corpus_of, sentences_of
-from relsift.core.inputs import Inputs
-from relsift.core.rules import Predictions
+from relsift.core.io.inputs import Inputs
+from relsift.core.model.rules import Predictions
+from relsift.models import relationfactory
 from relsift.plugins.evaluators.relations import score_relations
-from relsift.plugins.readers import relationfactory
 from relsift.plugins.readers.pairs import BROKEN_MARKS, relations_of
 from relsift.plugins.readers.standoff import ACROSS
 
@@ -183,3 +183,15 @@ def test_macro_f1_is_that_of_the_official_semeval_scorer(shared, sample):
     found = Predictions(key.find_candidates(answers), answers.type, np.ones(len(answers)))
     ours = 100 * score_relations(found, key)["macro_f1"]
     assert f"macro-averaged F1 = {ours:.2f}% >>>" in text("result_scores")
+
+
+@pytest.mark.parametrize(
+    ("file", "documents"),
+    [("docred/redocred_dev_40.json", 40), ("pubtator/CDR_DevelopmentSet.PubTator.txt.gz", 500)],
+)
+def test_documents_and_their_entity_clusters_are_kept(shared, file, documents):
+    corpus = Inputs([shared / "formats" / file]).read()
+    assert len(corpus.document_offsets) - 1 == documents
+    spellings = set(zip(corpus.entities.tolist(), corpus.spellings.tolist(), strict=True))
+    names = set(zip(corpus.entities.tolist(), corpus.names.tolist(), strict=True))
+    assert len(spellings) > len(names) == corpus.entities.max() + 1

@@ -4,10 +4,11 @@ import random
 
 import pytest
 
-from relsift.core import Source, UserError, corpus_of, files, sentences_of
-from relsift.core.inputs import Inputs
-from relsift.datasets import EXAMPLE
+from relsift.core import Source, UserError, corpus_of, sentences_of
+from relsift.core.io.inputs import Inputs
+from relsift.core.io.sources import MAX_LINE_BYTES
 from relsift.plugins.readers import sentences
+from relsift.runs.datasets import EXAMPLE
 
 GOOD = {
     "id": "s1",
@@ -80,7 +81,7 @@ def test_lines_are_counted_across_blocks():
 
 def test_a_line_that_never_ends_is_refused(tmp_path):
     with gzip.open(tmp_path / "bomb.gz", "wb", compresslevel=1) as stream:
-        stream.write(b'{"tokens": ["' + b"a" * (files.MAX_LINE_BYTES + (10 << 20)))
+        stream.write(b'{"tokens": ["' + b"a" * (MAX_LINE_BYTES + (10 << 20)))
     with pytest.raises(UserError, match=":1: a line is longer than"):
         Inputs([tmp_path / "bomb.gz"]).read()
 

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from relsift.core import Source, UserError
-from relsift.core.inputs import Inputs
+from relsift.core.io.inputs import Inputs
 from relsift.plugins.readers.text import TextReader
 
 PROSE = "Ada Byron founded Acme in Leeds, where Mr. Li had long run a small mill by the river. " * 4
@@ -77,3 +77,23 @@ def test_json_documents():
     assert (flat(rows), rows.source.tolist()) == (["One.", "Two."], ["7", "a.jsonl:3"])
     with pytest.raises(UserError, match=r"a\.jsonl:2: "):
         read('{"text": "One."}\n{"text": "Two.\n', "a.jsonl")
+
+
+def documents_in(text):
+    batches = [batch() for batch in Inputs([Source("a.txt", text.encode())], "text").batches()]
+    return [len(batch.document_offsets) - 1 for batch in batches]
+
+
+def test_a_file_is_one_document_unless_it_has_a_sentence_a_line():
+    assert documents_in("Ada was born. She wrote.\nShe died. It rained.\n") == [1]
+    assert documents_in("Ada was born.\n\nShe wrote.\n\nShe died.\n") == [1]
+    assert documents_in("Ada was born.\nBo wrote.\nCy died.\n") == [3]
+
+
+def test_a_long_file_is_cut_at_a_heading_and_no_batch_divides_a_document(tmp_path):
+    chapter = "Chapter\n\n" + "Ada was born here. She wrote a great deal about engines.\n\n" * 1000
+    (tmp_path / "book.txt").write_text(chapter * 200)
+    batches = [batch() for batch in Inputs([tmp_path / "book.txt"]).batches()]
+    assert len(batches) > 1
+    openings = [text for b in batches for text in b.sentences.text[b.document_offsets[:-1]]]
+    assert [text.strip() for text in openings] == ["Chapter"] * 200

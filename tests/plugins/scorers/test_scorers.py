@@ -6,9 +6,9 @@ import pytest
 from scipy.sparse import csr_array
 
 from relsift.core import Evidence, Mention, Relation, Rules, Sentence, Symbols, Weights, corpus_of
-from relsift.core.columns import strings
-from relsift.core.firing import are_correct, fire, predictions_of
-from relsift.core.trees import chain
+from relsift.core.data.columns import strings
+from relsift.core.data.trees import chain
+from relsift.core.model.firing import are_correct, fire, predictions_of
 from relsift.plugins.patterns import GeneralSettings, RecipeSettings
 from relsift.plugins.patterns.general import GeneralPatterns
 from relsift.plugins.patterns.matcher import TrieMatcher
@@ -214,9 +214,11 @@ def test_descent_agrees_with_dense_adagrad(exclusive):
         np.eye(3, 2, dtype=np.float32)[rng.integers(3, size=40)],
     )
     task = descent.Task(
-        csr_array(matches), targets, rng.uniform(0.5, 1, 40).astype(np.float32), exclusive
+        csr_array(matches), targets, rng.choice([0, 0.5, 1], (40, 2)).astype(np.float32), exclusive
     )
-    terms = descent.Terms(*np.nonzero(np.ones((6, 2))), *np.zeros((2, 12), np.float32))
+    terms = descent.Terms(
+        *np.nonzero(np.ones((6, 2))), np.zeros(12, np.float32), np.ones(12, np.float32)
+    )
     intercepts = np.zeros(2, np.float32)
     descent.descend(task, terms, intercepts, 0.1, np.random.default_rng(1))
 

@@ -1,25 +1,13 @@
-"""The shipped English model. Its README gives its licence and the command that makes it."""
+"""The shipped English parser. Its README gives its licence and the command that makes it."""
 
 from functools import cache
 from pathlib import Path
 
-from relsift.core import Annotator, Corpus
-from relsift.plugins.parsers.malt.spelling import traits
-from relsift.plugins.parsers.malt.tagger import Tagger
-
-FOLDER = Path(__file__).parent
-
-
-class EnglishTagger(Annotator):
-    """Gives universal tags, in place of any that the corpus has."""
-
-    needs = frozenset({"tokens"})
-
-    def annotate(self, corpus: Corpus) -> Corpus:
-        tags = _tagger().tag(corpus, traits(corpus.tokens.form.names))
-        return corpus.with_tags(tags, "universal")
+from relsift.plugins.parsers.malt.model import MaltModel
+from relsift.plugins.shared.english import english_tagger
 
 
 @cache
-def _tagger() -> Tagger:
-    return Tagger.load(FOLDER / "tagger.npz")
+def english_parser() -> MaltModel:
+    """The model, loaded once."""
+    return MaltModel.load(Path(__file__).parent, english_tagger())

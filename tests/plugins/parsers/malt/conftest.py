@@ -3,7 +3,7 @@ import random
 import pytest
 
 from relsift.core import Sentence, corpus_of
-from relsift.plugins.readers.conllu_writer import write_conllu
+from relsift.plugins.shared.conllu import write_conllu
 
 
 def toy_sentence(choose):

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 
 from relsift.core import Sentence, UserError, corpus_of
-from relsift.core.tagsets import UNIVERSAL
+from relsift.core.data.tagsets import UNIVERSAL
 from relsift.plugins.parsers.malt.jar import MaltJar
 from relsift.plugins.parsers.malt.settings import MaltJarSettings
 

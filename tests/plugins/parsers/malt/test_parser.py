@@ -1,12 +1,14 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from relsift.core import Mention, Sentence, Symbols, UserError, corpus_of
-from relsift.core.corpus import MAX_TOKENS
-from relsift.core.inputs import Inputs
-from relsift.core.trees import find_non_tree
+from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.data.trees import find_non_tree
+from relsift.core.io.inputs import Inputs
+from relsift.plugins.annotators.tags.taggers import EnglishTagger
 from relsift.plugins.evaluators.attachment import attachment
 from relsift.plugins.parsers.malt import english, model
 from relsift.plugins.parsers.malt.adpositions import turn_adpositions
@@ -34,16 +36,16 @@ def trained(toy):
 
 def test_it_learns_tags_heads_and_labels(toy, trained):
     test = toy(100, seed=1)
-    assert trained.annotate(untagged(test)).tags.tolist() == test.tags.tolist()
+    assert trained.tag(untagged(test)).tags.tolist() == test.tags.tolist()
     assert attachment(test, trained.parse(untagged(test)))["las"] > 0.99
 
 
 def test_only_tags_of_its_own_set_are_used(toy, trained):
     test = toy(20, seed=1)
     nouns, foreign = (Symbols.repeat(tag, len(test.tokens)) for tag in ("NOUN", "NN"))
-    assert trained.annotate(test.with_tags(nouns, "universal")).tags is nouns
-    assert trained.annotate(test.with_tags(foreign, "penn")).tags.tolist() == test.tags.tolist()
-    assert fitted(retag=True).annotate(test.with_tags(nouns, "universal")).tags is not nouns
+    assert trained.tag(test.with_tags(nouns, "universal")).tags is nouns
+    assert trained.tag(test.with_tags(foreign, "penn")).tags.tolist() == test.tags.tolist()
+    assert fitted(retag=True).tag(test.with_tags(nouns, "universal")).tags is not nouns
 
 
 def test_any_sentence_gets_one_tree_whatever_the_batches(trained, monkeypatch):
@@ -96,14 +98,17 @@ def test_damaged_weights_are_refused(trained, tmp_path, damage):
 
 
 def test_the_shipped_model_is_small_and_only_for_english():
-    assert sum(file.stat().st_size for file in english.FOLDER.glob("*.*")) < 5_000_000
+    assert (
+        sum(file.stat().st_size for file in Path(english.__file__).parents[3].rglob("*.npz"))
+        < 5_000_000
+    )
     with pytest.raises(UserError, match=r"parser\.treebank"):
         fitted(language="pt")
 
 
 def test_the_english_tagger_reads_any_spelling_of_punctuation():
     texts = ["`` Ada -LRB- 36 -RRB- did n't sing . ''", "“ Ada ( 36 ) did n’t sing . ”"]
-    tagged = english.EnglishTagger().annotate(corpus_of(Sentence(text.split()) for text in texts))
+    tagged = EnglishTagger().annotate(corpus_of(Sentence(text.split()) for text in texts))
     expected = "PUNCT PROPN PUNCT NUM PUNCT AUX PART VERB PUNCT PUNCT"
     assert tagged.tags.tolist() == expected.split() * 2
 
@@ -112,7 +117,7 @@ def test_the_shipped_model_on_its_test_set(shared):
     test = Inputs([shared / "treebanks/en_ewt/test.conllu.gz"]).read()
     scores = attachment(test, fitted().parse(test))
     assert scores["uas"] > 0.865 and scores["las"] > 0.84
-    tags = english.EnglishTagger().annotate(test).tags
+    tags = EnglishTagger().annotate(test).tags
     assert (tags.encode(test.tags.names) == test.tags.ids).mean() > 0.93
 
 

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from relsift.core.trees import find_non_tree
+from relsift.core.data.trees import find_non_tree
 from relsift.plugins.parsers.malt import transitions
 from relsift.plugins.parsers.malt.features import ATTRIBUTES, FIELDS, HEAD
 from relsift.plugins.parsers.malt.transitions import LEFT_ARC, REDUCE, RIGHT_ARC, SHIFT

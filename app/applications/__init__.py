@@ -1,0 +1,1 @@
+"""Other uses of an induced grammar."""

@@ -1,0 +1,68 @@
+"""Whatever a user gives as MODEL: a model folder, a run folder, or a bare pattern file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from relsift.core import UserError, Weights
+from relsift.core.io.sources import AnyPath
+from relsift.core.model.model import Model
+from relsift.core.model.store import MODELS
+from relsift.models.folder import load_model
+from relsift.models.pattern_file import read_rules
+from relsift.runs.run_folder import MODEL
+
+
+def open_model(
+    path: AnyPath | Model, names: AnyPath | None = None, overrides: Sequence[str] = ()
+) -> Model:
+    """A pattern file that lies in a model folder is used with that model's other parts."""
+    if isinstance(path, Model):
+        if names or overrides:
+            raise UserError("a loaded model cannot take names or settings", "Give its folder.")
+        return path
+    path = Path(path).expanduser()
+    if not path.exists():
+        raise UserError("no such model or pattern file", "Check the path.", path)
+    if folder := model_folder(path):
+        if overrides:
+            problem = f"'{overrides[0]}' cannot be set: a model keeps the settings of its run"
+            raise UserError(problem, "Set it in `relsift run`.")
+        patterns = None if path.is_dir() else path
+        model = load_model(folder, Path(names) if names else None, patterns)
+    else:
+        model = _bare_model(path, names, overrides)
+    model.matcher  # noqa: B018  A faulty pattern is reported before any input is read.
+    return model
+
+
+def model_folder(path: AnyPath) -> Path | None:
+    """The model that a path is, holds or lies in. None for a bare pattern file."""
+    path = Path(path).expanduser()
+    if path.is_dir():
+        return path / MODEL if (path / MODEL / MODELS.manifest).is_file() else path
+    return path.parent if (path.parent / MODELS.manifest).is_file() else None
+
+
+def _bare_model(path: Path, names: AnyPath | None, overrides: Sequence[str]) -> Model:
+    from relsift.config import compose
+    from relsift.models import relationfactory
+
+    foreign = path.is_file() and relationfactory.recognises(path)
+    rules, lines = relationfactory.read_relationfactory(path) if foreign else read_rules(path)
+    if (unlike_precision := (rules.weight <= 0) | (rules.weight > 1)).any():
+        raise UserError(
+            "these weights mean nothing without the model's intercepts and threshold",
+            "Keep the file in its model folder, or delete the weight column.",
+            path,
+            lines[int(np.argmax(unlike_precision))],
+        )
+    config = compose(["pattern=surface", *overrides], names=names)
+    return Model(
+        config.untrained_preparer,
+        config.choices["pattern"],
+        config.choices["scorer"],
+        Weights(rules),
+        place_of=lambda rule: (path, lines[rule]),
+    )

@@ -1,0 +1,1 @@
+"""Runs and grids: their data, their folders and their results."""

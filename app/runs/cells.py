@@ -1,0 +1,112 @@
+"""One cell of a grid: run, or reused if nothing that it depends on has changed."""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hydra.core.hydra_config import HydraConfig
+from omegaconf import DictConfig, OmegaConf
+
+from relsift import conf
+from relsift.config import Config
+from relsift.core import Corpus, UserError
+from relsift.core.choice import digest_of_files
+from relsift.core.io.packing import digest_of
+from relsift.core.io.sources import AnyPath
+from relsift.core.run.pipeline import Run
+from relsift.plugins.shared.inputs import MARK, not_input
+from relsift.runs import execution, run_folder
+from relsift.runs.datasets import locate
+from relsift.runs.results import Result
+from relsift.runs.timing import Stopwatch
+
+log = logging.getLogger("relsift")
+
+MAX_NAME = 120
+
+
+@dataclass
+class Cell:
+    """Hydra's task function. A launcher may call it in a fresh process, on another machine."""
+
+    paths: Mapping[str, AnyPath | None]
+    swept: list[str]
+    folder: Path | None
+    overwrite: bool
+    working_folder: Path
+    progress: Callable[[str], None] | None
+    last_read: dict[str, dict[str, Corpus]] = field(default_factory=dict)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"progress": None, "last_read": {}}
+
+    def __call__(self, composed: DictConfig) -> Result:
+        os.chdir(self.working_folder)
+        given = HydraConfig.get().overrides.task
+        name = ",".join(each for each in given if each.partition("=")[0] in self.swept) or "run"
+        values: Any = OmegaConf.to_container(composed)
+        try:
+            config = Config.of(composed, self.paths)
+            values = config.values
+            return self._run(config, name)
+        except Exception as error:
+            if os.environ.get("RELSIFT_DEBUG"):
+                log.exception("%s failed", name)
+            cause = (
+                str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+            )
+            return Result(values, failure=cause)
+
+    def _run(self, config: Config, name: str) -> Result:
+        data = _data_digest(config)
+        stamp = stamp_for(config, data)
+        folder = self.folder and self.folder / _folder_name(name)
+        if folder and config["cache"] and run_folder.stamp_of(folder) == stamp:
+            with suppress(UserError):  # If it is damaged, it is run again.
+                return Result.load(folder)
+        if folder:
+            run_folder.check_writable(folder, self.overwrite)
+
+        announce = self.progress
+        watch = Stopwatch(announce and (lambda stage: announce(f"{name}: {stage}")))
+        if data not in self.last_read:
+            self.last_read = {data: execution.read_data(config, watch)}
+        run = Run(config.choices, self.last_read[data], config["seed"], config.cache, watch)
+        result = execution.evaluate(run, config, watch)
+        if self.folder and folder:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            (self.folder / MARK).write_text("")  # The grid's own report is out of date now.
+            result = execution.write(result, run, folder, self.overwrite, stamp)
+        # The model holds on to all the run's data, and cannot leave its process.
+        light = replace(result, model=None)
+        light.rules = result.rules
+        return light
+
+
+def stamp_for(config: Config, data: str | None = None) -> str:
+    """A hash of the settings, the code and the data, whose digest a caller may have already."""
+    plugins = [choice.fingerprint for choice in config.choices.values()]
+    return digest_of([config.values, data or _data_digest(config), plugins, _own_code()])
+
+
+def _data_digest(config: Config) -> str:
+    files = digest_of_files(Path(locate(config["data"])).expanduser(), not_input())
+    return digest_of([config["data"], config["facts"], config["names"], files])
+
+
+@cache
+def _own_code() -> list[str]:
+    return [digest_of_files(Path(__file__).parents[1]), digest_of_files(Path(conf.__file__).parent)]
+
+
+def _folder_name(overrides: str) -> str:
+    safe = re.sub(r"[^\w=,.+-]", "_", overrides)
+    if safe == overrides and len(safe.encode()) <= MAX_NAME:
+        return safe
+    return f"{safe[: MAX_NAME // 3]}-{digest_of(overrides)[:8]}"

@@ -1,0 +1,110 @@
+"""A finished run: in memory, in its folder and in a notebook."""
+
+from __future__ import annotations
+
+import gzip
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from relsift.core import Metrics, Rules, UserError
+from relsift.core.io.outputs import to_json
+from relsift.core.model.model import Model
+from relsift.frames import Frame
+from relsift.models.folder import LEARNED
+from relsift.models.pattern_file import read_rules
+from relsift.reporting.analysis import Analysis
+from relsift.reporting.arcs import Drawing
+from relsift.runs.run_folder import ANALYSIS, CONFIG, METRICS, MODEL, TIMINGS
+
+BOOKKEEPING = ("funnel", "skipped")
+
+
+@dataclass(repr=False)
+class Result:
+    config: dict[str, Any]
+    metrics: Metrics = field(default_factory=dict)
+    timings: dict[str, float] = field(default_factory=dict)  # seconds per stage
+    analysis: Analysis | None = None
+    folder: Path | None = None
+    model: Model | None = None  # only straight after learning; else give `folder` to `extract`
+    failure: str = ""  # for a cell of a grid, what stopped it
+
+    @classmethod
+    def load(cls, folder: Path) -> Result:
+        """The result in a run's folder."""
+        if not (folder / METRICS).is_file():
+            raise UserError(f"not a run: it has no {METRICS}", "Name the -o of a run.", folder)
+        try:
+            analysis = None
+            if (folder / ANALYSIS).exists():
+                packed = (folder / ANALYSIS).read_bytes()
+                analysis = msgspec.json.decode(gzip.decompress(packed), type=Analysis)
+            return cls(
+                msgspec.yaml.decode((folder / CONFIG).read_bytes(), type=dict[str, Any]),
+                msgspec.json.decode((folder / METRICS).read_bytes(), type=dict[str, Metrics]),
+                msgspec.json.decode((folder / TIMINGS).read_bytes(), type=dict[str, float]),
+                analysis,
+                folder,
+            )
+        except (msgspec.DecodeError, OSError, EOFError, zlib.error) as error:
+            raise UserError(f"damaged run: {error}", "Run it again.", folder) from None
+
+    def save(self, folder: Path) -> None:
+        """Write all but the model into a folder."""
+        (folder / CONFIG).write_bytes(msgspec.yaml.encode(self.config))
+        (folder / METRICS).write_bytes(to_json(self.metrics))
+        (folder / TIMINGS).write_bytes(to_json(self.timings))
+        if self.analysis:
+            packed = gzip.compress(msgspec.json.encode(self.analysis), 1, mtime=0)
+            (folder / ANALYSIS).write_bytes(packed)
+
+    @property
+    def figures(self) -> Metrics:
+        """The evaluator's metrics."""
+        return next((m for name, m in self.metrics.items() if name not in BOOKKEEPING), {})
+
+    @property
+    def headline(self) -> dict[str, float]:
+        """The evaluator's plain numbers, such as `f1`."""
+        return {name: x for name, x in self.figures.items() if isinstance(x, int | float)}
+
+    @cached_property
+    def rules(self) -> Rules | None:
+        """The rules that were scored, whatever has been edited since."""
+        if self.model:
+            return self.model.weights.rules
+        stored = self.folder and self.folder / MODEL / LEARNED
+        return read_rules(stored)[0] if stored and stored.exists() else None
+
+    @property
+    def patterns(self) -> Frame:
+        return Frame.of(self.rules) if self.rules else Frame()
+
+    @property
+    def scores(self) -> Frame:
+        """A row for each relation, and a last one for all."""
+        parts: Mapping[str, Metrics] = self.figures.get("per_relation", {})
+        rows = Frame({"relation": name, **scores} for name, scores in parts.items())
+        overall = {name: x for name, x in self.headline.items() if not rows or name in rows[0]}
+        return Frame([*rows, {"relation": "all", **overall} if rows else overall])
+
+    @property
+    def trees(self) -> list[Drawing]:
+        """Some training sentences as they were parsed, with the path between two arguments."""
+        examples = self.analysis.examples if self.analysis else []
+        return [Drawing(each.words, each.heads, each.arguments) for each in examples]
+
+    def __repr__(self) -> str:
+        shown = self.failure or ", ".join(f"{name}={x:.4g}" for name, x in self.headline.items())
+        return f"<Result {shown}>"
+
+    def _repr_html_(self) -> str:
+        tables = self.scores._repr_html_() + (self.patterns._repr_html_() if self.rules else "")
+        return f"<p>Failed: {escape(self.failure)}</p>" if self.failure else tables

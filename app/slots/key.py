@@ -1,0 +1,55 @@
+"""The right answers: TAC KBP's judgments, or a table of facts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from relsift.core import Source, UserError
+from relsift.plugins.shared.names import name_key
+from relsift.plugins.shared.tables import Fact, read_facts
+from relsift.slots.queries import Query
+
+_JUDGMENT = re.compile(r"\s*\d+\s+([^\s:]+):(\S+)\s+(\S+)\s+(-1|[0-3])\s+(\S+)\s+([^\t]+).*")
+_CORRECT = "1"
+ANY_DOCUMENT = "*"
+
+
+@dataclass
+class Key:
+    queries: list[Query] = field(default_factory=list)  # empty for TAC's, which has only their ids
+    # From query id and slot, then document and filler, to the filler's equivalence class.
+    answers: dict[tuple[str, str], dict[tuple[str, str], str]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+
+
+def read_key(path: Path, any_document: bool) -> Key:
+    """TAC KBP's judgments, or a table of facts."""
+    lines = [(number, line) for number, line in Source(path).lines() if line.strip()]
+    if not (lines and _JUDGMENT.fullmatch(lines[0][1])):
+        return key_of_facts(read_facts(path))
+    key = Key()
+    for number, line in lines:
+        if not (found := _JUDGMENT.fullmatch(line)):
+            remedy = "Give: item, query:slot, document, judgment, equivalence class, filler."
+            raise UserError("not a line of a TAC key", remedy, path, number)
+        query, slot, document, judgment, group, filler = found.groups()
+        if judgment == _CORRECT and document != "NIL":
+            answer = ANY_DOCUMENT if any_document else document, name_key(filler)
+            # The keys write "number_of_employees,members" where the slot has a slash.
+            answers = key.answers[query, slot.replace(",", "/")]
+            answers.setdefault(answer, answer[1] if group == "0" else group)
+    return key
+
+
+def key_of_facts(facts: Iterable[Fact]) -> Key:
+    """A query for each head, whose answers may come from any document."""
+    key, queries = Key(), dict[str, Query]()
+    for fact in facts:
+        id = name_key(fact.head)
+        queries.setdefault(id, Query(id, fact.head, fact.head_type))
+        key.answers[id, fact.relation][ANY_DOCUMENT, name_key(fact.tail)] = name_key(fact.tail)
+    key.queries = list(queries.values())
+    return key

@@ -1,0 +1,1 @@
+"""The corpus: documents, sentences, tokens, mentions, entities, candidates and trees."""

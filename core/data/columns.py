@@ -1,0 +1,193 @@
+"""Columns and tables of them: what a corpus is made of."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from itertools import chain, compress, count
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Strings: TypeAlias = NDArray[np.object_]
+Rows: TypeAlias = Ints | Bools | slice
+
+
+# Treebanks and typesetters each have their own spellings of punctuation.
+_PLAIN = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
+_PLAIN |= dict.fromkeys(["``", "''", *"“”„«»"], '"') | {"‘": "'", "–": "--", "—": "--", "…": "..."}
+
+
+def fold(text: str) -> str:
+    """The spelling under which words are compared: no case, composed accents, plain punctuation."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.casefold()).replace("’", "'")
+    return _PLAIN.get(text := text.lower(), text)
+
+
+def strings(values: Iterable[str]) -> Strings:
+    """A column of Python strings."""
+    return np.fromiter(values, dtype=object)
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each of some consecutive runs starts, and then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The concatenation of `arange(start, start + length)` for each start and length."""
+    offsets = offsets_of(lengths)
+    rows: Ints = np.repeat(starts - offsets[:-1], lengths)
+    rows += np.arange(offsets[-1])
+    return rows
+
+
+def changes(values: Ints) -> Bools:
+    """Whether each value is the first, or differs from the one before."""
+    changed = np.ones(len(values), bool)
+    changed[1:] = values[1:] != values[:-1]
+    return changed
+
+
+def among(keys: Ints, others: Ints) -> Bools:
+    """As `np.isin`, which is several times slower on keys that are spread widely."""
+    others = np.sort(others)
+    if not len(others):
+        return np.zeros(len(keys), bool)
+    found: Bools = others.take(np.searchsorted(others, keys), mode="clip") == keys
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Symbols:
+    """A column of strings that repeat, as int32 ids into a list of distinct names.
+
+    >>> words = Symbols.of(["to", "be", "To"]).map(fold)
+    >>> words.ids.tolist(), words.names
+    ([0, 1, 0], ['to', 'be'])
+    """
+
+    ids: Ints
+    names: list[str]
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> Symbols:
+        """Intern some strings."""
+        listed = list(values)
+        index = dict(zip(dict.fromkeys(listed), count()))
+        return cls(np.fromiter(map(index.__getitem__, listed), np.int32, len(listed)), list(index))
+
+    @classmethod
+    def repeat(cls, name: str, rows: int) -> Symbols:
+        """One name in every row."""
+        return cls(np.zeros(rows, np.int32), [name])
+
+    @classmethod
+    def from_arrow(cls, values: Any) -> Symbols:
+        """Intern a PyArrow array of strings that has no nulls."""
+        encoded = values.dictionary_encode()
+        return cls(
+            np.array(np.from_dlpack(encoded.indices), np.int32), encoded.dictionary.to_pylist()
+        )
+
+    @classmethod
+    def concat(cls, parts: Sequence[Symbols]) -> Symbols:
+        """One column after another, with their names merged."""
+        merged = cls.of(chain.from_iterable(part.names for part in parts))
+        starts = offsets_of(np.array([len(part.names) for part in parts]))
+        ids = [merged.ids[start:][part.ids] for start, part in zip(starts, parts, strict=False)]
+        return cls(np.concatenate(ids), merged.names)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: Rows) -> Symbols:
+        return Symbols(self.ids[rows], self.names)
+
+    def at(self, row: int | np.integer[Any]) -> str:
+        """The name in a row."""
+        return self.names[int(self.ids[row])]
+
+    def tolist(self) -> list[str]:
+        """The name in each row."""
+        return [self.names[symbol] for symbol in self.ids.tolist()]
+
+    def map(self, rename: Callable[[str], str]) -> Symbols:
+        """Rename every symbol, merging those that become equal."""
+        renamed = Symbols.of(map(rename, self.names))
+        return Symbols(renamed.ids[self.ids], renamed.names)
+
+    def test(self, predicate: Callable[[str], object]) -> Bools:
+        """Whether each row passes a test, which is made once for each name."""
+        return np.fromiter(map(bool, map(predicate, self.names)), bool, len(self.names))[self.ids]
+
+    def compact(self) -> Symbols:
+        """The same column without the names that no row has."""
+        used = self.counts() > 0
+        renumbered = np.cumsum(used, dtype=np.int32) - 1
+        return Symbols(renumbered[self.ids], list(compress(self.names, used.tolist())))
+
+    def counter(self) -> Counter[str]:
+        """How many rows have each name that any has."""
+        used = self.compact()
+        return Counter(dict(zip(used.names, used.counts().tolist(), strict=True)))
+
+    def encode(self, vocabulary: Mapping[str, int] | Sequence[str], missing: int = -1) -> Ints:
+        """Each row's int32 id in another vocabulary."""
+        if not isinstance(vocabulary, Mapping):
+            vocabulary = {name: symbol for symbol, name in enumerate(vocabulary)}
+        return np.array([vocabulary.get(name, missing) for name in self.names], np.int32)[self.ids]
+
+    def counts(self) -> Ints:
+        """How many rows have each name. After a selection of rows, some have none."""
+        return np.bincount(self.ids, minlength=len(self.names))
+
+
+def optional(default: float) -> Any:
+    """A numeric column that may be None, which stands for this value in every row."""
+    return field(default=None, metadata={"default": default})
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Base of dataclasses whose fields are equally long columns, or None where optional."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, fields(self)[0].name))
+
+    def __getitem__(self, rows: Rows) -> Self:
+        return replace(self, **{name: column[rows] for name, column in self.columns().items()})
+
+    def columns(self) -> dict[str, Any]:
+        """The columns that are there, by name."""
+        columns = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return {name: column for name, column in columns if column is not None}
+
+    def filled(self, name: str) -> Any:
+        """An `optional` column, spelled out if it is None."""
+        if (column := getattr(self, name)) is not None:
+            return column
+        return np.full(len(self), self.__dataclass_fields__[name].metadata["default"])
+
+    @classmethod
+    def concat(cls, parts: Sequence[Self]) -> Self:
+        """Stack tables. A column without a default is kept only if every table with rows has it."""
+        parts = [part for part in parts if len(part)] or parts
+        stacked: dict[str, Any] = {}
+        for each in fields(cls):
+            columns = [getattr(part, each.name) for part in parts]
+            if each.metadata and any(column is not None for column in columns):
+                columns = [part.filled(each.name) for part in parts]
+            if all(column is not None for column in columns):
+                stack: Any = Symbols.concat if isinstance(columns[0], Symbols) else np.concatenate
+                stacked[each.name] = stack(columns)
+        return cls(**stacked)

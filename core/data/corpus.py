@@ -1,0 +1,352 @@
+"""The corpus: columns, never an object per token."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+
+import numpy as np
+
+from relsift.core.data.columns import (
+    Bools,
+    Floats,
+    Ints,
+    Rows,
+    Symbols,
+    changes,
+    fold,
+    offsets_of,
+    ranges,
+)
+from relsift.core.data.tables import Candidates, Mentions, Pairs, Relations, Sentences, Tokens
+from relsift.core.data.trees import Trees
+from relsift.core.errors import UserError
+from relsift.core.io.packing import digest_of
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Layer: TypeAlias = Literal["tokens", "mentions", "relations", "tags", "trees"]
+TagSet: TypeAlias = Literal["universal", "penn", "induced", "other"]
+PairTable = TypeVar("PairTable", bound=Pairs)
+
+MAX_TOKENS = 500
+MAX_MENTIONS = 100
+OVERSIZED = f"sentences over {MAX_TOKENS} tokens or {MAX_MENTIONS} mentions (no pairs tried)"
+PARTLY_TAGGED = "sentences whose tags were set aside, because others have none"
+
+NONE: Ints = np.empty(0, np.int32)
+NO_RELATIONS = Relations(NONE, NONE, Symbols.of([]))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """The sentences of some documents, with whatever layers of annotation they have so far.
+
+    Text that is not yet tokenised has a row per passage, with its `text` and a length of 0.
+    """
+
+    sentences: Sentences
+    tokens: Tokens = field(default_factory=lambda: Tokens(Symbols.of([])))
+    mentions: Mentions = field(default_factory=lambda: Mentions(NONE, NONE, NONE, Symbols.of([])))
+    candidates: Candidates = field(default_factory=lambda: Candidates(NONE, NONE))
+    relations: Relations = field(default_factory=lambda: NO_RELATIONS)  # labelled yes
+    negatives: Relations = field(default_factory=lambda: NO_RELATIONS)  # no; at weight 0, unjudged
+    tagset: TagSet | None = None
+    marked: bool = False  # mentions were looked for, though there may be none
+    distant: bool = False  # the relations come from a fact table: some are wrong, some missing
+    counts: Counter[str] = field(default_factory=Counter)  # for the funnel: what was found
+    skipped: Counter[str] = field(default_factory=Counter)  # what was left out, by reason
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} sentences with {', '.join(sorted(self.has)) or 'text'}>"
+
+    @property
+    def has(self) -> frozenset[Layer]:
+        present: dict[Layer, bool] = {
+            "tokens": len(self.tokens) > 0,
+            "mentions": self.marked,
+            "relations": bool(self.sentences.labelled.any()),
+            "tags": self.tokens.tag is not None,
+            "trees": self.tokens.head is not None,
+        }
+        return frozenset(layer for layer, there in present.items() if there)
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """[sentences + 1]: sentence s has the tokens from `offsets[s]` to `offsets[s + 1]`."""
+        return offsets_of(self.sentences.length)
+
+    @cached_property
+    def document_offsets(self) -> Ints:
+        """[documents + 1]: where each document's sentences start, and where the last ones end."""
+        return np.append(np.flatnonzero(changes(self.sentences.document)), len(self))
+
+    @cached_property
+    def mention_offsets(self) -> Ints:
+        """[sentences + 1]: as `offsets`, for the mentions."""
+        return offsets_of(np.bincount(self.mentions.sentence, minlength=len(self)))
+
+    @cached_property
+    def character_spans(self) -> Ints:
+        """[tokens, (start, end)]: in their sources. Only input that came as text has them."""
+        rows, tokens = self.sentences, self.tokens
+        assert rows.start_char is not None
+        assert tokens.start_char is not None and tokens.end_char is not None
+        base = np.repeat(rows.start_char, rows.length)
+        return np.column_stack([base + tokens.start_char, base + tokens.end_char])
+
+    @cached_property
+    def words(self) -> Symbols:
+        """The tokens' forms, folded for comparison."""
+        return self.tokens.form.map(fold)
+
+    @property
+    def tags(self) -> Symbols:
+        if self.tokens.tag is None:
+            raise self.error(0, "the tokens have no tags", "Choose a tagger.")
+        return self.tokens.tag
+
+    @property
+    def gold(self) -> Trees:
+        """The input's own trees."""
+        if self.tokens.head is None:
+            raise self.error(0, "the sentences have no trees", "Give a CoNLL-U treebank.")
+        return Trees(self.tokens.head, self.tokens.deprel)
+
+    @cached_property
+    def names(self) -> Symbols:
+        """[mentions]: the folded name of the entity that each one stands for."""
+        name = self.mentions.name
+        return (self.spellings if name is None else name).map(fold)
+
+    @cached_property
+    def spellings(self) -> Symbols:
+        """[mentions]: each one's own tokens, with spaces between."""
+        mentions = self.mentions
+        return Symbols.from_arrow(self.join(mentions.sentence, mentions.start, mentions.end))
+
+    @cached_property
+    def entities(self) -> Ints:
+        """[mentions]: a number for each entity of each document: a cluster, or else a name."""
+        cluster, width = self.mentions.filled("cluster"), np.int64(len(self.names.names))
+        local = np.where(cluster >= 0, cluster + width, self.names.ids)
+        document = self.sentences.document[self.mentions.sentence]
+        return np.unique(document * (local.max(initial=0) + 1) + local, return_inverse=True)[1]
+
+    @cached_property
+    def labels(self) -> csr_array:
+        """[candidates, relations.type.names]: whether the candidate has the relation."""
+        from scipy.sparse import csr_array
+
+        row = self.find_candidates(self.relations)
+        found, kind = row >= 0, self.relations.type
+        shape = len(self.candidates), len(kind.names)
+        return csr_array((found[found], (row[found], kind.ids[found])), shape=shape)
+
+    def label_weights(self, rows: Rows, relations: Sequence[str]) -> Floats:
+        """[rows, relations]: how much each label of some candidates counts; 0 if unjudged."""
+        chosen = np.arange(len(self.candidates))[rows]
+        weights = np.empty((len(chosen), len(relations)), np.float32)
+        weights[:] = self.candidates.filled("weight")[chosen, None]
+        place = np.full(len(self.candidates) + 1, -1)
+        place[chosen] = np.arange(len(chosen))
+        for listed in (self.negatives, self.relations):
+            row, column = place[self.find_candidates(listed)], listed.type.encode(relations)
+            found = (row >= 0) & (column >= 0)
+            weights[row[found], column[found]] = listed.filled("weight")[found]
+        return weights
+
+    @cached_property
+    def is_fully_judged(self) -> bool:
+        """Whether each candidate is labelled yes or no for every relation."""
+        return all(x.weight is None or x.weight.all() for x in (self.candidates, self.negatives))
+
+    def judged(self) -> Corpus:
+        """Without the candidates that are unjudged for every relation."""
+        if self.candidates.weight is None:
+            return self
+        kept = np.append(self.candidates.weight > 0, False)
+        for listed in (self.negatives, self.relations):
+            kept[self.find_candidates(listed[listed.filled("weight") > 0])] = True
+        return replace(self, candidates=self.candidates[kept[:-1]])
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of everything in the corpus."""
+        return digest_of(replace(self))  # A copy has none of the cached properties.
+
+    @cached_property
+    def _vocabulary(self) -> Any:
+        from relsift.core.data.arrow import from_strings
+
+        return from_strings(self.tokens.form.names)
+
+    def find_candidates(self, pairs: Pairs) -> Ints:
+        """The row of each pair of mentions among the candidates, or -1."""
+        width = np.int64(len(self.mentions))
+        keys = np.append(self.candidates.head * width + self.candidates.tail, width * width)
+        wanted = pairs.head * width + pairs.tail
+        row = np.searchsorted(keys, wanted)
+        return np.where(keys[row] == wanted, row, -1)
+
+    def entity_pairs(self, pairs: Pairs, ordered: bool = True) -> Ints:
+        """A key for each pair of mentions, equal where the two entities' names are."""
+        head, tail = self.names.ids[pairs.head], self.names.ids[pairs.tail]
+        if not ordered:
+            head, tail = np.minimum(head, tail), np.maximum(head, tail)
+        return head * np.int64(len(self.names.names)) + tail
+
+    def join(self, sentence: Ints, start: Ints, end: Ints) -> Any:
+        """The forms in each token span, joined by spaces, as a PyArrow array."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        from relsift.core.data.arrow import from_ints, from_strings
+
+        forms = self.tokens.form.ids[ranges(self.offsets[sentence] + start, end - start)]
+        flat = self._vocabulary.take(from_ints(forms))
+        spans = pa.LargeListArray.from_arrays(from_ints(offsets_of(end - start)), flat)
+        return pc.binary_join(spans, from_strings([" "])[0])
+
+    def quote(self, candidate: int | np.integer[Any]) -> str:
+        """A candidate in its sentence, as in `[$1 Ada] founded [$2 Acme] .`"""
+        mentions, pairs = self.mentions, self.candidates
+        sentence = mentions.sentence[pairs.head[candidate]]
+        forms = self.tokens.form[slice(*self.offsets[sentence : sentence + 2])].tolist()
+        for name, mention in (("$1", pairs.head[candidate]), ("$2", pairs.tail[candidate])):
+            forms[mentions.start[mention]] = f"[{name} {forms[mentions.start[mention]]}"
+            forms[mentions.end[mention] - 1] += "]"
+        return " ".join(forms)
+
+    def error(
+        self, sentence: int | np.integer[Any], problem: str, remedy: str, topic: str = ""
+    ) -> UserError:
+        """An error that points at a sentence's place in the input."""
+        rows = self.sentences
+        if not rows.line[sentence]:
+            problem = f"sentence {rows.id[sentence]}: {problem}"
+        return UserError(problem, remedy, rows.source.at(sentence), int(rows.line[sentence]), topic)
+
+    def with_tags(self, tags: Symbols, tagset: TagSet) -> Corpus:
+        """The corpus with these tags in place of any others."""
+        return replace(self, tokens=replace(self.tokens, tag=tags), tagset=tagset)
+
+    def with_mentions(
+        self, mentions: Mentions, judged: Pairs | None = None, partial: Bools | None = None
+    ) -> Corpus:
+        """Add mentions, and as candidates all ordered pairs of them that do not overlap.
+
+        In the sentences that `partial` picks, the candidates are the `judged` pairs instead.
+        """
+        count = np.bincount(mentions.sentence, minlength=len(self))
+        fits = (self.sentences.length <= MAX_TOKENS) & (count <= MAX_MENTIONS)
+        complete = fits if partial is None else fits & ~partial
+        partners = (count * complete)[mentions.sentence]
+        head = np.repeat(np.arange(len(mentions)), partners)
+        tail = ranges(offsets_of(count)[mentions.sentence], partners)
+        if judged is not None and len(judged):
+            judged = judged[fits[mentions.sentence[judged.head]]]
+            keys = np.r_[head, judged.head] * len(mentions) + np.r_[tail, judged.tail]
+            head, tail = np.divmod(np.unique(keys), len(mentions))
+        start, end = mentions.start, mentions.end
+        apart = (end[head] <= start[tail]) | (end[tail] <= start[head])
+        return replace(
+            self,
+            mentions=mentions,
+            candidates=Candidates(head[apart].astype(np.int32), tail[apart].astype(np.int32)),
+            marked=True,
+            skipped=self.skipped + Counter({OVERSIZED: int((~fits).sum())}),
+        )
+
+    def uncounted(self) -> Corpus:
+        """For a part of a corpus: what was found and skipped is to be reported only once."""
+        return replace(self, counts=Counter(), skipped=Counter())
+
+    def take(self, rows: Rows) -> Corpus:
+        """The sentences at these rows, each once and in corpus order."""
+        kept = np.zeros(len(self), bool)
+        kept[rows] = True
+        if kept.all():
+            return self
+        mention_kept = kept[self.mentions.sentence]
+        mentions = self.mentions[mention_kept]
+        new_row = np.cumsum(mention_kept, dtype=np.int32) - 1
+
+        def renumber(pairs: PairTable) -> PairTable:
+            pairs = pairs[mention_kept[pairs.head]]
+            return replace(pairs, head=new_row[pairs.head], tail=new_row[pairs.tail])
+
+        return replace(
+            self,
+            sentences=self.sentences[kept],
+            tokens=self.tokens[np.repeat(kept, self.sentences.length)],
+            mentions=replace(
+                mentions, sentence=np.cumsum(kept, dtype=np.int32)[mentions.sentence] - 1
+            ),
+            candidates=renumber(self.candidates),
+            relations=renumber(self.relations),
+            negatives=renumber(self.negatives),
+        )
+
+    def parts(self, candidates: int) -> Iterator[Corpus]:
+        """Runs of sentences with about this many candidates, to bound what matching holds."""
+        cuts = self.mentions.sentence[self.candidates.head[candidates::candidates]].tolist()
+        return (self.take(slice(*run)) for run in pairwise([0, *cuts, len(self)]))
+
+    def words_only(self) -> Corpus:
+        """The sentences and their tokens, without mentions, labels and counts."""
+        return Corpus(self.sentences, self.tokens, tagset=self.tagset)
+
+    def without_trees(self) -> Corpus:
+        """The corpus without the input's own trees."""
+        return replace(self, tokens=replace(self.tokens, head=None, deprel=None))
+
+    @staticmethod
+    def concat(parts: Sequence[Corpus]) -> Corpus:
+        """One corpus after another. No two of them share a document."""
+        if len(parts) == 1:
+            return parts[0]
+        sentences, mentions, candidates, relations, negatives = [], [], [], [], []
+        documents_before = sentences_before = mentions_before = 0
+
+        def shift(pairs: PairTable, by: int) -> PairTable:
+            return replace(pairs, head=pairs.head + by, tail=pairs.tail + by)
+
+        for part in parts:
+            document = np.cumsum(changes(part.sentences.document)) + documents_before - 1
+            sentences.append(replace(part.sentences, document=document))
+            sentence = part.mentions.sentence + sentences_before
+            mentions.append(replace(part.mentions, sentence=sentence))
+            candidates.append(shift(part.candidates, mentions_before))
+            relations.append(shift(part.relations, mentions_before))
+            negatives.append(shift(part.negatives, mentions_before))
+            documents_before += len(part.document_offsets) - 1
+            sentences_before += len(part)
+            mentions_before += len(part.mentions)
+
+        tokens = Tokens.concat([part.tokens for part in parts])
+        skipped = sum((part.skipped for part in parts), Counter[str]())
+        tagsets = {part.tagset for part in parts if part.tagset}
+        if tagsets and tokens.tag is None:
+            skipped[PARTLY_TAGGED] += sum(len(part) for part in parts if part.tagset)
+        return Corpus(
+            Sentences.concat(sentences),
+            tokens,
+            Mentions.concat(mentions),
+            Candidates.concat(candidates),
+            Relations.concat(relations),
+            Relations.concat(negatives),
+            tagset=None if tokens.tag is None else tagsets.pop() if len(tagsets) == 1 else "other",
+            marked=any(part.marked for part in parts),
+            distant=any(part.distant for part in parts),
+            counts=sum((part.counts for part in parts), Counter[str]()),
+            skipped=skipped,
+        )

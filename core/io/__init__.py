@@ -1,0 +1,1 @@
+"""Sources of input, and outputs that appear whole or not at all."""

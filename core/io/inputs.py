@@ -1,0 +1,150 @@
+"""From paths to corpora: finding the files, and a reader for each."""
+
+import logging
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from relsift.core.contracts import Reader
+from relsift.core.data.corpus import Corpus
+from relsift.core.errors import UserError
+from relsift.core.io.sources import HEAD_BYTES, AnyPath, Source, files_under
+from relsift.core.registry import installed
+from relsift.core.run.threads import in_order
+
+Input: TypeAlias = AnyPath | Source | Corpus
+
+_MERGED_ROWS = 4096
+
+
+@dataclass
+class Batch:
+    """Some whole documents of the input, which any thread or process can finish reading."""
+
+    parts: list[Corpus] = field(default_factory=list)
+    unread: tuple[Reader, Source] | None = None
+
+    def __call__(self) -> Corpus:
+        reader, piece = self.unread or (None, None)
+        return Corpus.concat(list(reader.read(piece)) if reader and piece else self.parts)
+
+
+@dataclass
+class Inputs:
+    """Files, folders and `-` for standard input, in any format that a plugin reads."""
+
+    items: Sequence[Input]
+    format: str | None = None
+    ignored: Callable[[Path], bool] = lambda path: False  # what, in a folder, is no input
+    tokenizer: Callable[[Corpus], Corpus] | None = None  # handed to the readers
+
+    def __post_init__(self) -> None:
+        self.skipped = Counter[str]()
+        self.items = [_existing(item) for item in self.items]
+
+    def read(self) -> Corpus:
+        """Everything, as one corpus."""
+        parts = list(in_order(operator.call, self.batches()))
+        for layer, name in (("tokens", "tokenised"), ("mentions", "marked with entities")):
+            kinds = {layer in part.has: part for part in parts if len(part)}
+            if len(kinds) > 1:
+                problem = f"this is not {name}, though {kinds[True].sentences.source.at(0)} is"
+                raise kinds[False].error(0, problem, "Keep the two kinds of input apart.")
+        corpus = Corpus.concat(parts)
+        return replace(corpus, skipped=corpus.skipped + self.skipped)
+
+    def batches(self) -> Iterator[Batch]:
+        """The input in parts of bounded size, in order."""
+        for item in self.items:
+            if isinstance(item, Corpus):
+                yield Batch([item])
+                continue
+            name = item.name if isinstance(item, Source) else item
+            in_folder = not isinstance(item, Source) and Path(item).is_dir()
+            parts = (self.batches_of(source, in_folder) for source in self.sources(item))
+            batches = _merged(chain.from_iterable(parts))
+            if (first := next(batches, None)) is None:
+                found = "".join(f" ({kind}: {count})" for kind, count in self.skipped.items())
+                raise UserError(f"there is no text in it{found}", "Give some text.", name)
+            yield from chain([first], batches)
+
+    def sources(self, item: AnyPath | Source) -> Iterator[Source]:
+        """A source, or one for each file of a folder."""
+        if isinstance(item, Source):
+            yield item
+        elif not Path(item).is_dir():
+            yield Source(item)
+        else:
+            yield from map(Source, files_under(Path(item), self.ignored))
+
+    def batches_of(self, source: Source, in_folder: bool) -> Iterator[Batch]:
+        """In a folder, a file that no reader knows is counted; named by itself, it is an error."""
+        with closing(source):
+            small = len(source.head) < HEAD_BYTES // 2
+            blank = small and not source.head.strip()
+            reader = None if blank else self._reader_of(source)
+            if reader and reader.line_based and not small:
+                yield from (Batch(unread=(reader, piece)) for piece in source.pieces())
+            elif reader:
+                yield from (Batch([corpus]) for corpus in reader.read(source) if len(corpus))
+            elif in_folder:
+                kind = "empty files" if blank else f"{source.suffix or 'other'} files not read"
+                self.skipped[kind] += 1
+            elif not blank:
+                source.decode(source.head.rpartition(b"\n")[0])  # The likelier cause.
+                formats = ", ".join(installed().options("reader"))
+                remedy = f"Give UTF-8 text, or name its format: {formats}."
+                raise UserError("the format is not recognised", remedy, source.name, 1, "format")
+
+    def _reader_of(self, source: Source) -> Reader | None:
+        return next((r for r in self._readers if self.format or r.recognises(source)), None)
+
+    @cached_property
+    def _readers(self) -> list[Reader]:
+        names = [self.format] if self.format else installed().options("reader")
+        readers = [installed().choose("reader", {"name": name}).create() for name in names]
+        for reader in readers:
+            reader.tokenizer = self.tokenizer
+        return sorted(readers, key=lambda reader: -reader.priority)
+
+
+def report_skipped(skipped: Counter[str]) -> None:
+    """Log what was left out, and why."""
+    for reason, count in skipped.items():
+        logging.getLogger("relsift").warning("%s: %s", reason, f"{count:,}")
+
+
+def _existing(item: Input) -> Input:
+    if isinstance(item, Source | Corpus) or item == "-":
+        return item
+    if not Path(item).expanduser().exists():
+        raise UserError("no such file or folder", "Check the path.", item)
+    return Path(item).expanduser()
+
+
+def _merged(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Small files go together, since each batch has a fixed cost."""
+    held, rows = Batch(), 0
+    for batch in batches:
+        corpus = None if batch.unread else batch.parts[0]
+        if rows and (not corpus or rows >= _MERGED_ROWS or corpus.has != held.parts[0].has):
+            yield held
+            held, rows = Batch(), 0
+        if corpus:
+            held.parts.append(corpus)
+            rows += len(corpus)
+        else:
+            yield batch
+    if rows:
+        yield held
+
+
+def as_list(given: Input | Sequence[Input]) -> list[Any]:
+    """One input, or a list of them, as a list."""
+    return list(given) if isinstance(given, list | tuple) else [given]

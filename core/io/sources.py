@@ -1,0 +1,160 @@
+"""Input that may be gzipped or piped."""
+
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from types import SimpleNamespace
+from typing import BinaryIO, TypeAlias, cast
+
+import numpy as np
+
+from relsift.core.errors import UserError
+
+AnyPath: TypeAlias = str | PathLike[str]
+
+HEAD_BYTES = 1 << 16
+MAX_LINE_BYTES = 64 << 20
+MAX_WHOLE_BYTES = 2 << 30
+MAX_EXPANSION = 100
+BOM = "\ufeff".encode()
+
+
+class Source:
+    """One UTF-8 input: a file, standard input for `-`, or some `content`. It is read only once."""
+
+    def __init__(self, path: AnyPath, content: bytes | None = None, first_line: int = 1) -> None:
+        self._content, self._first_line = content, first_line
+        self.path = Path(path)
+        self.name = "<stdin>" if str(path) == "-" else str(path)
+        self._opened = ExitStack()
+
+    @property
+    def suffix(self) -> str:
+        """The file's ending in lower case, `.gz` apart."""
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes, by which a reader recognises its format."""
+        return self._start.removeprefix(BOM)
+
+    @property
+    def bom(self) -> bytes:
+        """The byte-order mark that stood before the head, if one did."""
+        return BOM if self._start.startswith(BOM) else b""
+
+    def blocks(self, size: int = 8 << 20) -> Iterator[tuple[int, bytes]]:
+        """The input in blocks of whole lines, each with the number of its first line."""
+        line = self._first_line
+        if self._content is not None:
+            yield line, self._content.removeprefix(BOM)
+            return
+        with self._opened:
+            block = self.head + self._read(size)
+            while block:
+                rest = self._read(MAX_LINE_BYTES, line=True)
+                if len(rest) == MAX_LINE_BYTES:
+                    problem = f"a line is longer than {MAX_LINE_BYTES >> 20} MB"
+                    line += block.count(b"\n")
+                    raise UserError(problem, "Break it into lines.", self.name, line)
+                block += rest
+                yield line, block
+                line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+                block = self._read(size)
+
+    def pieces(self) -> Iterator["Source"]:
+        """The blocks as sources of their own, which may be read in any order and anywhere."""
+        return (Source(self.name, block, line) for line, block in self.blocks())
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, without its line end. Only LF and CRLF end a line."""
+        for first, block in self.blocks():
+            text = self.decode(block, first).replace("\r\n", "\n").removesuffix("\n")
+            yield from enumerate(text.split("\n"), first)
+
+    def text(self) -> str:
+        """The whole input, with its line ends as they are."""
+        with self._opened:
+            whole = bytearray(self.head)
+            while more := self._read(8 << 20):
+                whole += more
+                if len(whole) > MAX_WHOLE_BYTES:
+                    problem = f"this format is read whole, up to {MAX_WHOLE_BYTES >> 30} GB"
+                    raise UserError(problem, "Split the file.", self.name)
+        return self.decode(whole)
+
+    def decode(self, block: bytes | bytearray, first_line: int = 1) -> str:
+        """Some of the input's bytes as text."""
+        try:
+            return block.decode()
+        except UnicodeDecodeError as error:
+            line = first_line + block.count(b"\n", 0, error.start)
+            raise UserError("not UTF-8 text", "Save the file as UTF-8.", self.name, line) from None
+
+    def close(self) -> None:
+        """Close the file, if it was not read to its end."""
+        self._opened.close()
+
+    @cached_property
+    def _start(self) -> bytes:
+        return self._read(HEAD_BYTES)
+
+    @cached_property
+    def _stream(self) -> BinaryIO:
+        if self._content is not None:
+            return io.BytesIO(self._content)
+        piped = self.name == "<stdin>"
+        raw = sys.stdin.buffer if piped else self._opened.enter_context(self.path.open("rb"))
+        zipped = cast(io.BufferedReader, raw).peek(2).startswith(b"\x1f\x8b")
+        return cast(BinaryIO, _Unzipped(raw, self.name)) if zipped else raw
+
+    def _read(self, size: int, line: bool = False) -> bytes:
+        try:
+            return self._stream.readline(size) if line else self._stream.read(size)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise UserError(f"damaged gzip data ({error})", "Copy it again.", self.name) from None
+        except OSError as error:
+            raise UserError(str(error.strerror), "Check the path.", self.name) from None
+
+
+class _Unzipped:
+    """Stops a small file from costing as much as a huge one."""
+
+    def __init__(self, raw: BinaryIO, name: str) -> None:
+        self._raw, self._name, self._taken = raw, name, 0
+        self._file = gzip.GzipFile(
+            fileobj=cast(BinaryIO, SimpleNamespace(read=self._take)), mode="rb"
+        )
+        self.readline = self._file.readline
+
+    def read(self, size: int) -> bytes:
+        if self._file.tell() > max(2 * MAX_LINE_BYTES, MAX_EXPANSION * self._taken):
+            problem = f"it unzips to over {MAX_EXPANSION} times its size, which no real text does"
+            raise UserError(problem, "If you mean it, unzip it first.", self._name)
+        return self._file.read(size)
+
+    def _take(self, size: int) -> bytes:
+        taken = self._raw.read(size)
+        self._taken += len(taken)
+        return taken
+
+
+def files_under(folder: Path, ignored: Callable[[Path], bool] = lambda path: False) -> list[Path]:
+    """The files in a fixed order, without those that are hidden or ignored, or in such a folder."""
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [f for f in filter(is_visible, folders) if not ignored(Path(parent, f))]
+        files += (Path(parent, name) for name in filter(is_visible, names))
+    return sorted(file for file in files if file.is_file() and not ignored(file))
+
+
+def is_visible(path: AnyPath) -> bool:
+    """Whether a file or folder is not a hidden one."""
+    return not Path(path).name.startswith(".")

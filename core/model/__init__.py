@@ -1,0 +1,1 @@
+"""Rules, how they fire, the store, and extractions."""

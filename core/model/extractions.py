@@ -1,0 +1,111 @@
+"""Findings as the records that `extract` writes."""
+
+from itertools import pairwise
+
+import msgspec
+import numpy as np
+
+from relsift.core.data.columns import Ints, offsets_of, ranges
+from relsift.core.data.corpus import Corpus
+from relsift.core.model.firing import rows_of
+from relsift.core.model.model import Findings
+
+MAX_REASONS = 10  # Beyond these, a weighted model has dozens of faint votes.
+
+
+class Argument(msgspec.Struct, omit_defaults=True, gc=False):
+    text: str
+    type: str
+    start: int
+    end: int
+    start_char: int | None = None  # in the document, for input that came as text
+    end_char: int | None = None
+    name: str | None = None  # the entity's own name, where `text` is an alias
+
+
+class Extraction(msgspec.Struct, omit_defaults=True, gc=False):
+    sentence_id: str
+    relation: str
+    head: Argument
+    tail: Argument
+    score: float
+    patterns: list[str]  # the strongest of the relation that matched, for or against
+    weights: list[float | None]  # theirs; None for a pattern that always fires
+    text: str
+    source: str | None = None
+    start_char: int | None = None  # of the sentence in its document
+    end_char: int | None = None
+
+
+def extractions_of(findings: Findings) -> list[Extraction]:
+    """A record for each prediction, with its evidence."""
+    corpus, found = findings.corpus, findings.predictions
+    if not len(found):
+        return []
+    pairs = corpus.candidates[found.candidate]
+    mentions, mention = np.unique(np.r_[pairs.head, pairs.tail], return_inverse=True)
+    arguments = np.fromiter(arguments_of(corpus, mentions), object)[mention].tolist()
+    sentence = corpus.mentions.sentence[pairs.head]
+    rows, texts = corpus.sentences[sentence], texts_of(corpus, sentence)
+    columns = [
+        rows.id.tolist(),
+        found.relation.tolist(),
+        arguments[: len(found)],
+        arguments[len(found) :],
+        found.score.tolist(),
+        *_reasons(findings),
+        texts,
+    ]
+    if rows.start_char is not None:
+        ends = rows.start_char + [len(text) for text in texts]
+        columns += [rows.source.tolist(), rows.start_char.tolist(), ends.tolist()]
+    return list(map(Extraction, *columns))
+
+
+def to_json_lines(extractions: list[Extraction]) -> bytes:
+    """A line of JSON for each extraction."""
+    return msgspec.json.Encoder().encode_lines(extractions)
+
+
+def texts_of(corpus: Corpus, sentences: Ints) -> list[str]:
+    """Each sentence as it was written, or else its tokens with spaces between."""
+    if corpus.sentences.text is not None:
+        return list(corpus.sentences.text[sentences])
+    distinct, row = np.unique(sentences, return_inverse=True)
+    joined = corpus.join(distinct, np.zeros_like(distinct), corpus.sentences.length[distinct])
+    return list(np.array(joined.to_pylist(), object)[row])
+
+
+def arguments_of(corpus: Corpus, rows: Ints) -> list[Argument]:
+    """A record for each of these mentions."""
+    mentions, tokens, sentences = corpus.mentions[rows], corpus.tokens, corpus.sentences
+    nothing = [None] * len(rows)
+    places: list[list[int] | list[None]] = [nothing, nothing]
+    if tokens.start_char is None or tokens.end_char is None or sentences.text is None:
+        texts = corpus.join(mentions.sentence, mentions.start, mentions.end).to_pylist()
+    else:
+        first = corpus.offsets[mentions.sentence]
+        start = tokens.start_char[first + mentions.start]
+        end = tokens.end_char[first + mentions.end - 1]
+        spans = zip(sentences.text[mentions.sentence], start.tolist(), end.tolist(), strict=True)
+        texts = [text[left:right] for text, left, right in spans]
+        if sentences.start_char is not None:
+            base = sentences.start_char[mentions.sentence]
+            places = [(base + start).tolist(), (base + end).tolist()]
+    names = nothing if mentions.name is None else mentions.name.tolist()
+    aliased = [None if name == text else name for name, text in zip(names, texts, strict=True)]
+    spans_in_tokens = mentions.start.tolist(), mentions.end.tolist()
+    return list(map(Argument, texts, mentions.type.tolist(), *spans_in_tokens, *places, aliased))
+
+
+def _reasons(findings: Findings) -> tuple[list[list[str]], list[list[float | None]]]:
+    reasons, rules = findings.reasons, findings.rules
+    strongest_first = np.argsort(-np.nan_to_num(np.abs(rules.weight), nan=np.inf), kind="stable")
+    rank = np.argsort(strongest_first)
+    keys = np.sort(rows_of(reasons) * np.int64(len(rules)) + rank[reasons.indices])
+    listed = np.minimum(np.diff(reasons.indptr), MAX_REASONS)
+    rule = strongest_first[keys[ranges(reasons.indptr[:-1], listed)] % len(rules)]
+    patterns = rules.pattern[rule].tolist()
+    weights = np.where(np.isnan(rules.weight), np.array(None), rules.weight)[rule].tolist()
+    runs = [slice(*bounds) for bounds in pairwise(offsets_of(listed).tolist())]
+    return [patterns[run] for run in runs], [weights[run] for run in runs]

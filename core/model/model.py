@@ -1,0 +1,165 @@
+"""A model: how text is prepared, the rules, and how their matches become facts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from relsift.core.choice import Choice
+from relsift.core.contracts import BadPattern, Matcher, PatternType, Scorer
+from relsift.core.data.columns import Symbols, fold
+from relsift.core.data.corpus import Corpus
+from relsift.core.data.tables import UNTYPED
+from relsift.core.data.trees import Trees
+from relsift.core.errors import PluginError, UserError
+from relsift.core.model.firing import fire, keep_entries, predictions_of, rows_of
+from relsift.core.model.rules import Predictions, Rules, Weights
+from relsift.core.run.preparer import Preparer
+
+MATCHED_AT_ONCE = 100_000  # candidates
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """The relations predicted in a corpus, and the rules behind each."""
+
+    corpus: Corpus
+    predictions: Predictions
+    rules: Rules
+    fired: csr_array  # [candidates, rules]
+    reasons: csr_array  # [predictions, rules]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Rules, with the plugins that prepare text for them, match them and score them."""
+
+    preparer: Preparer  # with a tagger and a parser only if matching needs them
+    pattern: Choice
+    scorer: Choice
+    weights: Weights
+    entity_types: tuple[str, ...] = ()  # those seen in training
+    place_of: Callable[[int], tuple[Any, int]] | None = None  # a rule's file and line
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process compiles the patterns for itself."""
+        return Model, (self.preparer, self.pattern, self.scorer, self.weights, self.entity_types)
+
+    def extract(self, corpus: Corpus) -> Findings:
+        """Find relations in a corpus as a reader gives it."""
+        return self.predict(*self.for_patterns(self.prepare(corpus)))
+
+    def predict_in_parts(self, corpus: Corpus) -> Iterator[Findings]:
+        """For a prepared corpus of any size, in bounded memory."""
+        return (self.predict(*self.for_patterns(part)) for part in corpus.parts(MATCHED_AT_ONCE))
+
+    def prepare(self, corpus: Corpus) -> Corpus:
+        """Find the candidates of a reader's corpus, as was done in training."""
+        corpus = self.preparer.prepare(corpus)
+        return replace(corpus, skipped=corpus.skipped + self._strange_types(corpus))
+
+    def for_patterns(self, corpus: Corpus) -> tuple[Corpus, Trees | None]:
+        """A prepared corpus and its trees, as the patterns need them."""
+        return self.preparer.for_patterns(corpus, self._pattern_type.needs_to_match)
+
+    def predict(self, corpus: Corpus, trees: Trees | None) -> Findings:
+        """Find relations in a prepared corpus."""
+        fired = self.fire(corpus, trees)
+        found, rules = self.score(fired), self.weights.rules
+        found = found[found.score >= self.weights.threshold]
+        if (least := corpus.mentions.least_score) is not None:
+            pairs = corpus.candidates[found.candidate]
+            found = found[found.score >= np.maximum(least[pairs.head], least[pairs.tail])]
+        reasons = fired[found.candidate]
+        same = rules.relation.ids[reasons.indices] == found.relation.ids[rows_of(reasons)]
+        return Findings(corpus, found, rules, fired, keep_entries(reasons, same))
+
+    def fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
+        """[candidates, rules]"""
+        patterns = self._patterns
+        matches = checked_matches(self.pattern, self.matcher, corpus, trees, len(patterns.names))
+        return fire(matches, patterns.ids, self.weights.rules, corpus)
+
+    def score(self, fired: csr_array) -> Predictions:
+        """The relations that the fired rules suggest, at any score."""
+        rules, exclusive = self.weights.rules, self.weights.exclusive
+        relations, certain = rules.relation.names, np.isnan(rules.weight)
+        if not certain.any():
+            with self.scorer.naming_crashes():
+                return predictions_of(self._scorer.score(fired, self.weights), relations, exclusive)
+
+        # A rule with no weight always fires: no veto or rival relation can stop it.
+        forced = keep_entries(fired, certain[fired.indices])
+        entries = forced.data, (rows_of(forced), rules.relation.ids[forced.indices])
+        sure = csr_array(entries, shape=(fired.shape[0], len(relations))).astype(float)
+        if certain.all():
+            return predictions_of(sure, relations, exclusive=False)
+        weighed = replace(self.weights, rules=replace(rules, weight=np.nan_to_num(rules.weight)))
+        with self.scorer.naming_crashes():
+            scores = self._scorer.score(keep_entries(fired, ~certain[fired.indices]), weighed)
+        found = predictions_of(scores, relations, exclusive)
+        if exclusive:
+            found = found[np.diff(sure.indptr)[found.candidate] == 0]
+        scores = csr_array((found.score, (found.candidate, found.relation.ids)), shape=sure.shape)
+        return predictions_of(scores.maximum(sure), relations, exclusive=False)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """The rules' distinct patterns, compiled."""
+        with self.pattern.naming_crashes():
+            try:
+                return self._pattern_type.compile(self._patterns.names)
+            except BadPattern as bad:
+                rule = int(np.argmax(self._patterns.ids == bad.index))
+                place = self.place_of(rule) if self.place_of else (None, None)
+                raise UserError(bad.problem, bad.remedy, *place) from None
+
+    @cached_property
+    def _pattern_type(self) -> PatternType:
+        pattern_type: PatternType = self.pattern.create()
+        return pattern_type
+
+    @cached_property
+    def _patterns(self) -> Symbols:
+        return Symbols.of(self.weights.rules.pattern)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        scorer: Scorer = self.scorer.create()
+        return scorer
+
+    def _strange_types(self, corpus: Corpus) -> Counter[str]:
+        known, types = {fold(name) for name in self.entity_types}, corpus.mentions.type
+        if known <= {fold(UNTYPED)}:
+            return Counter()
+        note = f"which the model does not know (it knows {', '.join(self.entity_types)})"
+        return +Counter(
+            {
+                f"mentions of type {name}, {note}": count
+                for name, count in zip(types.names, types.counts().tolist(), strict=True)
+                if fold(name) not in known and name != UNTYPED
+            }
+        )
+
+
+def checked_matches(
+    choice: Choice, matcher: Matcher, corpus: Corpus, trees: Trees | None, patterns: int
+) -> csr_array:
+    """Run a matcher, and refuse a matrix that later stages could not safely index."""
+    shape = len(corpus.candidates), patterns
+    if not all(shape):
+        return csr_array(shape, dtype=bool)
+    with choice.naming_crashes():
+        matches = csr_array(matcher(corpus, trees), dtype=bool)
+        matches.check_format()
+        matches.eliminate_zeros()
+    if matches.shape != shape:
+        problem = f"{choice} gave matches of shape {matches.shape}, not {shape}"
+        raise PluginError(problem, "Give a row per candidate and a column per pattern.")
+    return matches

@@ -1,0 +1,85 @@
+"""What is learned: rules that tie a pattern to a relation, and what they predict."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from relsift.core.data.columns import Bools, Floats, Ints, Strings, Symbols, Table
+from relsift.core.data.corpus import Corpus
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class Proposals:
+    """The distinct patterns that had enough support in a training corpus."""
+
+    patterns: list[str]
+    support: csr_array  # [patterns, relations.type.names]: entity pairs; 0 where too few
+    proposed: int  # distinct patterns before the bound on support
+    matches: csr_array | None = None  # of the training candidates, if proposing found them anyway
+    memorising: Bools | None = None  # [patterns]: those that test the arguments' own words
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    corpus: Corpus
+    matches: csr_array  # [candidates, proposed patterns], boolean
+
+
+@dataclass(frozen=True, eq=False)
+class Rules(Table):
+    """The rows of `patterns.tsv`."""
+
+    relation: Symbols
+    pattern: Strings
+    types: Strings  # the argument types that fit, from `write_types`; empty for any
+    weight: Floats  # NaN: the rule always fires
+    support: Ints
+    precision: Floats
+    example: Strings
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """Rules, and how their scores become decisions."""
+
+    rules: Rules
+    threshold: float = 0.0  # the least score that makes a fact
+    exclusive: bool = False  # a candidate keeps only its best relation
+    intercepts: dict[str, float] = field(default_factory=dict)
+    kept: Bools | None = None  # the rules to store; the others serve curves at lower thresholds
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions(Table):
+    """Scored relations of candidates, in the candidates' order."""
+
+    candidate: Ints
+    relation: Symbols
+    score: Floats
+
+
+def write_types(pairs: Iterable[tuple[str, str]]) -> str:
+    """Pairs of head and tail types as one cell.
+
+    >>> write_types([("PER", "ORG"), ("PER", "LOC")])
+    'PER>LOC | PER>ORG'
+    """
+    escaped = ([re.sub(r"[\\>|]", r"\\\g<0>", name) for name in pair] for pair in sorted(pairs))
+    return " | ".join(f"{head}>{tail}" for head, tail in escaped)
+
+
+@lru_cache(maxsize=1024)
+def read_types(cell: str) -> list[tuple[str, str]]:
+    """The inverse of `write_types`. Raises `ValueError`."""
+    name = r"((?:\\.|[^\\>|])+)"
+    if cell and not re.fullmatch(rf"{name}>{name}(\|{name}>{name})*", cell):
+        raise ValueError(f"the types '{cell}' are not of the form 'PER>ORG | PER>LOC'")
+    names = [re.sub(r"\\(.)", r"\1", found.strip()) for found in re.findall(name, cell)]
+    return list(zip(names[::2], names[1::2], strict=True))

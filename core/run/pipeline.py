@@ -1,0 +1,184 @@
+"""One run: annotate, label, parse, propose, match, score and evaluate, each when first asked."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from relsift.core.choice import Choice
+from relsift.core.contracts import Evaluator, Metrics, Needs, PatternType
+from relsift.core.data.corpus import Corpus, Layer
+from relsift.core.data.trees import Trees
+from relsift.core.errors import UserError
+from relsift.core.model.firing import DIGITS
+from relsift.core.model.model import Findings, Model, checked_matches
+from relsift.core.model.rules import Evidence, Predictions, Proposals, Weights
+from relsift.core.run.cache import NO_CACHE, Cache
+from relsift.core.run.funnel import Funnel
+from relsift.core.run.preparer import Preparer, Watcher
+from relsift.core.run.splits import draw_splits
+
+
+class Run:
+    """The chosen plugins applied to a "train" corpus, and to "dev" and "test" if there are any."""
+
+    learns = True
+
+    def __init__(
+        self,
+        choices: Mapping[str, Choice],
+        data: Mapping[str, Corpus],
+        seed: int = 0,
+        stage_cache: Cache = NO_CACHE,
+        watch: Watcher = nullcontext,
+    ) -> None:
+        self.choices, self.data, self.seed, self.watch = choices, data, seed, watch
+        self.evaluator: Evaluator = choices["evaluator"].create()
+        self.pattern_type: PatternType = choices["pattern"].create()
+        self.preparer = Preparer.learning(
+            choices, data["train"], seed, stage_cache, watch, lambda: self.splits["train"]
+        )
+        self.trees: Callable[[str], Trees] = cache(lambda s: self.preparer.parse(self.splits[s]))
+        self.findings: Callable[[str], Findings] = cache(self._find)
+
+    def evaluate(self) -> Metrics:
+        """The evaluator's metrics, for which all that it asks for is done."""
+        self._refuse_the_impossible()
+        with self.watch("evaluate"), self.choices["evaluator"].naming_crashes():
+            return self.evaluator.evaluate(self)
+
+    @property
+    def extracts(self) -> bool:
+        """Whether the evaluator judges extraction, and not only trees."""
+        return bool(self.evaluator.needs & {"mentions", "relations"})
+
+    @property
+    def held_out(self) -> str:
+        """The split whose figures are reported."""
+        return "test" if "test" in self.splits else "dev"
+
+    @cached_property
+    def annotated(self) -> dict[str, Corpus]:
+        """The corpora with tokens and, for extraction, mentions and labels. Tags come later."""
+        layers: list[Layer] = ["tokens", "mentions", "relations"] if self.extracts else ["tokens"]
+        return {name: self.preparer.annotate(corpus, *layers) for name, corpus in self.data.items()}
+
+    @cached_property
+    def splits(self) -> dict[str, Corpus]:
+        """The judged candidates, and any held-out split that had to be drawn from train."""
+        splits = {name: corpus.judged() for name, corpus in self.annotated.items()}
+        if self.extracts:
+            for corpus in splits.values():
+                _require_labels(corpus)
+        missing = [] if "dev" in splits or ("test" in splits and not self.extracts) else ["dev"]
+        if splits["train"].distant and "test" not in splits:
+            missing.append("test")
+        return splits | draw_splits(splits["train"], missing, self.seed) if missing else splits
+
+    @cached_property
+    def proposals(self) -> Proposals:
+        corpus, trees = self.inputs("train", self.pattern_type.needs)
+        Funnel.of(corpus).check()
+        with self.watch("propose"), self.choices["pattern"].naming_crashes():
+            proposals = self.pattern_type.propose(corpus, trees)
+        Funnel.of(corpus, proposals).check()
+        return proposals
+
+    @cached_property
+    def weights(self) -> Weights:
+        """Every rule that the scorer weighed, kept or not."""
+        proposals, scorer = self.proposals, self.choices["scorer"]
+        with self.watch("match"):
+            with self.choices["pattern"].naming_crashes():
+                matcher = self.pattern_type.compile(proposals.patterns)
+
+            def evidence(split: str, known: Any = None) -> Evidence:
+                corpus, trees = self.inputs(split, self.pattern_type.needs_to_match)
+                match = matcher if known is None else lambda corpus, trees: known
+                count = len(proposals.patterns)
+                matches = checked_matches(self.choices["pattern"], match, corpus, trees, count)
+                return Evidence(corpus, matches)
+
+            train, dev = evidence("train", proposals.matches), evidence("dev")
+        with self.watch("score"), scorer.naming_crashes():
+            return _rounded(scorer.create().fit(proposals, train, dev, self.seed))
+
+    @cached_property
+    def model(self) -> Model:
+        weights = self.weights
+        if weights.kept is not None:
+            weights = replace(weights, rules=weights.rules[weights.kept], kept=None)
+        Funnel.of(self.splits["train"], self.proposals, weights.rules).check()
+        return Model(
+            self.preparer.keeping(
+                {"tokens", "mentions", "relations", *self.pattern_type.needs_to_match}
+            ),
+            self.choices["pattern"],
+            self.choices["scorer"],
+            weights,
+            tuple(sorted(self.splits["train"].mentions.type.names)),
+        )
+
+    @property
+    def funnel(self) -> Funnel:
+        return Funnel.of(self.splits["train"], self.proposals, self.model.weights.rules)
+
+    @property
+    def skipped(self) -> Counter[str]:
+        return sum((corpus.skipped for corpus in self.splits.values()), Counter[str]())
+
+    def extract(self, corpus: Corpus) -> Findings:
+        """The relations that the learned model finds in any corpus."""
+        return self.model.extract(corpus)
+
+    def scores(self, split: str) -> Predictions:
+        """What would be predicted at any threshold, by the rules that were not kept too."""
+        model = replace(self.model, weights=self.weights)
+        return model.score(model.fire(*self.inputs(split, self.pattern_type.needs_to_match)))
+
+    def inputs(self, split: str, needs: Needs) -> tuple[Corpus, Trees | None]:
+        """A split and its trees, with tags and trees only if they are needed."""
+        corpus, _ = self.preparer.for_patterns(self.splits[split], needs - {"trees"})
+        return corpus, self.trees(split) if "trees" in needs else None
+
+    def _find(self, split: str) -> Findings:
+        return self.model.predict(*self.inputs(split, self.pattern_type.needs_to_match))
+
+    def _refuse_the_impossible(self) -> None:
+        wanted = {"evaluator": self.evaluator.needs, "parser": self.preparer.stages["parser"].needs}
+        for group, needs in wanted.items():
+            for corpus in self.data.values():
+                if "trees" in needs - corpus.has:
+                    raise UserError(
+                        f"{self.choices[group]} needs the input's own trees, and this has none",
+                        f"Give a CoNLL-U treebank, or choose another {group}.",
+                        corpus.sentences.source.at(0),
+                    )
+
+
+def _require_labels(corpus: Corpus) -> None:
+    if not corpus.sentences.labelled.all():
+        raise corpus.error(
+            corpus.sentences.labelled.argmin(),
+            "this sentence has no relation labels to learn from",
+            'Give a table of known facts, or list its "relations" ([] if it has none).',
+            "facts",
+        )
+
+
+def _rounded(weights: Weights) -> Weights:
+    """The weights as the pattern file will hold them, so the stored model is the one scored."""
+    rules = weights.rules
+    weight, precision = (np.round(x.astype(float), DIGITS) for x in (rules.weight, rules.precision))
+    return replace(
+        weights,
+        rules=replace(rules, weight=weight, precision=precision),
+        threshold=float(np.round(weights.threshold, DIGITS)),
+        intercepts={name: round(float(x), DIGITS) for name, x in weights.intercepts.items()},
+    )

@@ -1,0 +1,103 @@
+"""Names that are in no table: runs of capitalised words."""
+
+from collections.abc import Set
+from functools import cached_property
+
+import numpy as np
+
+from relsift.core import Corpus
+from relsift.core.data.columns import Bools, Ints
+from relsift.plugins.annotators import english
+from relsift.plugins.annotators.english import word_set
+from relsift.plugins.annotators.spans import count_within, covered, flags_at
+
+MAX_RUN = 8  # tokens; a longer run is a headline
+_PARTICLES = word_set("""
+    & al bin da das de del della den der des di do dos du d' d’ el ibn la le ten ter van von y""")
+_OPENERS = word_set("\" “ „ « `` '' ‘ : • * - — ¿ ¡")
+_NEVER = english.TITLES | english.DAYS | {"I"}
+_GERMAN_ARTICLES = word_set("""
+    der die das des dem den am im vom zum zur beim ins als ein eine einer eines einem einen
+    sein seine seiner seinem seinen ihr ihre ihrer ihrem ihren diese dieser dieses""")
+
+
+class Capitals:
+    """The capitals of a corpus. `common` has the words, capitalised, that are mostly lower case."""
+
+    def __init__(
+        self, corpus: Corpus, common: Set[str] = frozenset(), german: bool = False
+    ) -> None:
+        self.corpus, self.form, self.german = corpus, corpus.tokens.form, german
+        self.opens = flags_at(corpus.offsets, len(self.form))
+        self.initial = self.opens | self._after(self._among(_OPENERS))
+        self.capital = self.form.test(has_capital)
+        self.common = self._among(common)
+        self.doubtful = self.initial & self.common  # Its capital says nothing.
+
+    def common_words(self) -> set[str]:
+        """The capitalised form of each word that, inside sentences, is more often lower case."""
+        seen = self.form[~self.initial].counter()
+        lower = filter(str.islower, seen)
+        return {word.capitalize() for word in lower if seen[word] > seen[word.capitalize()]}
+
+    def runs(self, taken: Bools) -> tuple[Ints, Ints]:
+        """The start and end of each run among the tokens not `taken`."""
+        word = self._name_words & ~taken
+        follows = self._after(word)
+        precedes = np.roll(word & ~self.opens, -1)
+        particle = self._particles & ~taken & ~self.opens
+        two = particle & follows & np.roll(particle & precedes, -1)  # van der, de la
+        inside = word | (particle & follows & precedes) | two | self._after(two)
+        goes_on = inside & self._after(inside)
+        start, end = (
+            np.flatnonzero(inside & ~goes_on),
+            np.flatnonzero(inside & ~np.roll(goes_on, -1)),
+        )
+        end += 1
+        informative = count_within(word & ~self._weak, start, end) > 0
+        kept = (informative | (count_within(word, start, end) > 1)) & (end - start <= MAX_RUN)
+        return start[kept], end[kept]
+
+    def parts_of_longer_names(self, start: Ints, end: Ints) -> Bools:
+        """Which known names are a mere word of another: Paris in "Paris Hilton"."""
+        count = len(self.form)
+        known, single = covered(start, end, count), end - start == 1
+        first, last = self.runs(covered(start[~single], end[~single], count))
+        strong = self._name_words & ~known & (~self._weak | self._among(english.HEADS))
+        longer = count_within(strong, first, last) > 0
+        parts: Bools = single & covered(first[longer], last[longer], count)[start]
+        return np.zeros_like(parts) if self.german else parts
+
+    @cached_property
+    def _name_words(self) -> Bools:
+        word = self.capital & ~self._among(_NEVER)
+        word &= ~self.doubtful | self._among(english.HEADS | english.NAME_STARTS)
+        if self.german:  # Every noun has a capital, but a name seldom has an article.
+            article = self.form.test(lambda form: form.lower() in _GERMAN_ARTICLES)
+            adjective = self._after(article) & ~self.capital
+            word &= ~self._after(article | adjective)
+        return word
+
+    @cached_property
+    def _weak(self) -> Bools:
+        """Words that make no name alone."""
+        letter = self.form.test(lambda form: len(form.rstrip(".")) == 1)
+        return self.common | letter | self._among(english.MONTHS | english.NAME_ENDINGS)
+
+    @cached_property
+    def _particles(self) -> Bools:
+        of = self._among({"of"}) & self._after(self._among(english.HEADS))
+        particles = _PARTICLES - _GERMAN_ARTICLES if self.german else _PARTICLES
+        return self._among(particles) | of
+
+    def _after(self, flags: Bools) -> Bools:
+        """Whether the token before, in the same sentence, is flagged."""
+        return np.roll(flags, 1) & ~self.opens
+
+    def _among(self, words: Set[str]) -> Bools:
+        return self.form.test(words.__contains__)
+
+
+def has_capital(form: str) -> bool:
+    """As in Apple, iPhone, 3M and al-Farabi; but not in -LRB-."""
+    return not form.islower() and form != form.lower() and form[0].isalnum()

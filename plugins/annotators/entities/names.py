@@ -1,0 +1,110 @@
+"""The names that a model knows, and when their capitals count."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from relsift.core import Corpus, Symbols
+from relsift.core.data.columns import Bools, fold
+from relsift.core.data.tables import UNTYPED
+from relsift.plugins.annotators.entities.capitals import Capitals
+from relsift.plugins.annotators.entities.values import kind_of
+from relsift.plugins.annotators.spans import NamedSpans, count_within, sentence_of
+from relsift.plugins.shared.names import name_key
+from relsift.plugins.shared.tables import Name, read_facts, read_names
+
+if TYPE_CHECKING:
+    from relsift.plugins.annotators.entities.gazetteer import Gazetteer, Matches
+
+
+class NameList:
+    """Of names that are spelled alike, the first counts."""
+
+    def __init__(self, stored: list[str]) -> None:
+        cells = "\t".join(stored).split("\t") if stored else []
+        self.spelling, self.entity, self.type = cells[0::3], cells[1::3], Symbols.of(cells[2::3])
+
+    @staticmethod
+    def stored(names: Iterable[Name]) -> list[str]:
+        """Each name as a line of three cells. The entity is left out where it is the spelling."""
+        lines = (f"{name}\t{entity * (entity != name)}\t{kind}" for name, entity, kind in names)
+        return list(dict.fromkeys(lines))
+
+    def find(self, capitals: Capitals, any_case: Collection[str]) -> NamedSpans:
+        """The longest matches. A name that has capitals must have them in the text too."""
+        from relsift.plugins.annotators.entities.gazetteer import longest
+
+        matches = self._gazetteer.find(capitals.corpus)
+        free = self.type.test(any_case.__contains__)[matches.name]
+        matches = longest(matches[free | self._cased(matches, capitals)])
+        rows, row = np.unique(matches.name, return_inverse=True)
+        names = Symbols.of(self.entity[at] or self.spelling[at] for at in rows.tolist())
+        return NamedSpans(matches.start, matches.end, self.type[matches.name], names[row])
+
+    def lower_case_types(self, capitals: Capitals) -> list[str]:
+        """Types whose names the text mostly has in lower case, as with "Aspirin" in a table."""
+        matches = self._gazetteer.find(capitals.corpus)
+        matches = matches[~capitals.initial[matches.start]]
+        found = self.type[np.unique(matches.name)].counts()
+        cased = self.type[np.unique(matches.name[self._cased(matches, capitals)])].counts()
+        return [
+            name for name, n, m in zip(self.type.names, found, cased, strict=True) if 3 * m < 2 * n
+        ]
+
+    @cached_property
+    def _gazetteer(self) -> "Gazetteer":
+        from relsift.plugins.annotators.entities.gazetteer import Gazetteer
+
+        return Gazetteer(self.spelling)
+
+    def _cased(self, matches: "Matches", capitals: Capitals) -> Bools:
+        spelling = Symbols(matches.name, self.spelling).compact()
+        informative = (
+            count_within(capitals.capital & ~capitals.doubtful, matches.start, matches.end) > 0
+        )
+        bounds = capitals.corpus.offsets
+        caseless = count_within(capitals.capital, bounds[:-1], bounds[1:]) == 0
+        lower = spelling.test(lambda name: name == name.lower())
+        fits: Bools = informative | lower | caseless[sentence_of(capitals.corpus, matches.start)]
+        return fits
+
+
+def listed_names(facts: Path | None, names: Path | None) -> tuple[list[Name], list[Name]]:
+    """All the names of both tables, and those of the facts alone."""
+    arguments = dict.fromkeys(
+        Name(name, name, kind)
+        for fact in (read_facts(facts) if facts else ())
+        for name, kind in ((fact.head, fact.head_type), (fact.tail, fact.tail_type))
+    )
+    listed = [*(read_names(names) if names else ()), *arguments]
+    keys, types = [name_key(name.entity) for name in listed], dict[str, str]()
+    for key, name in zip(keys, listed, strict=True):
+        if name.type != UNTYPED and fold(types.setdefault(key, name.type)) != fold(name.type):
+            types[key] = UNTYPED  # Washington is listed as a person and as a place.
+    typed = [
+        Name(spelling, entity, types.get(key) or kind_of(spelling) or UNTYPED)
+        for key, (spelling, entity, _) in zip(keys, listed, strict=True)
+    ]
+    return typed, list(arguments)
+
+
+def marked_names(corpus: Corpus) -> list[Name]:
+    """The mentions of an annotated corpus, each with its commonest type."""
+    mentions = corpus.mentions
+    if not len(mentions):
+        return []
+    spelled = corpus.spellings
+    width = np.int64(len(mentions.type.names))
+    pairs, counts = np.unique(spelled.ids * width + mentions.type.ids, return_counts=True)
+    name, kind = np.divmod(pairs[np.argsort(-counts, kind="stable")], width)
+    first = np.sort(np.unique(name, return_index=True)[1])
+    spellings = Symbols(name[first], spelled.names).map(_one_line).tolist()
+    types = Symbols(kind[first], mentions.type.names).map(_one_line).tolist()
+    return list(map(Name, spellings, spellings, types))
+
+
+def _one_line(text: str) -> str:
+    return text.replace("\t", " ")

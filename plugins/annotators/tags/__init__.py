@@ -1,0 +1,1 @@
+"""Parts of speech, given or induced."""

@@ -1,1 +1,0 @@
-"""Slot filling as in TAC KBP: queries, their answers, and the scores of those."""

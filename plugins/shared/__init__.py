@@ -1,0 +1,1 @@
+"""What several kinds of plugin need. It imports none of them."""

@@ -1,0 +1,156 @@
+"""The linear learner behind the taggers, MALT, the weighted scorer and the corrector.
+
+A feature is a 64-bit hash. It picks a place in one flat table of weights, and its weight for
+class c lies c further on (Weinberger et al. 2009). So there is no dictionary of features, a
+feature's weights share a cache line, and no feature can point outside the table.
+
+Training is by AdaGrad (Duchi et al. 2011), on the multiclass hinge loss where the best class is
+wanted, and on the log loss where probabilities are. A `Classifier` keeps the average of the weights
+over all steps, rounded to a byte each.
+"""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+from zipfile import BadZipFile
+
+import numpy as np
+
+from relsift.core import UserError
+from relsift.core.data.columns import Bools, Floats, Ints
+from relsift.plugins.shared.compiled import inlined
+from relsift.plugins.shared.hashing import Hashes, bucket, mix
+
+VERSION = 1  # of saved weights, which any change to the features or their hashes makes useless
+MAX_CLASSES = 1024  # The table is this much longer than its last place.
+MARGIN = 1.0
+_UNREADABLE = OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile, zlib.error
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    classes: list[str]
+    weights: Ints
+
+    def save(self, file: Path) -> None:
+        """Write the classes and the weights as one `.npz`."""
+        np.savez_compressed(file, version=VERSION, classes=self.classes, weights=self.weights)
+
+    @classmethod
+    def load(cls, file: Path) -> Self:
+        """Read a classifier, and make sure that the kernels can index it."""
+        remedy = "Train the parser again."
+        try:
+            with np.load(file) as saved:
+                version, classes, weights = saved["version"], saved["classes"], saved["weights"]
+        except _UNREADABLE as error:
+            raise UserError(f"cannot read these weights ({error})", remedy, file) from None
+        if version.tolist() != VERSION:
+            raise UserError(f"weights of format {version}, and this is {VERSION}", remedy, file)
+        if not (
+            (classes.dtype.kind, classes.ndim, weights.dtype, weights.ndim) == ("U", 1, np.int8, 1)
+            and 0 < len(classes) <= MAX_CLASSES < len(weights) < 1 << 32
+        ):
+            raise UserError("the weights are damaged", remedy, file)
+        return cls(classes.tolist(), weights)
+
+
+class Learner(NamedTuple):
+    """A table of weights while it is trained."""
+
+    weights: Floats
+    history: Floats  # [weights, 2]: the number of changes, and the sum of each times its step
+
+    @classmethod
+    def of(cls, places: int) -> "Learner":
+        """A table of zeros."""
+        size = places + MAX_CLASSES
+        return cls(np.zeros(size, np.float32), np.zeros((size, 2), np.float32))
+
+    def averaged(self, steps: int) -> Ints:
+        """The mean weights over all steps, scaled to bytes."""
+        mean = self.weights - self.history[:, 1] / max(steps, 1)
+        rounded: Ints = np.rint(mean * (127 / max(np.abs(mean).max(), 1e-6))).astype(np.int8)
+        return rounded
+
+
+def limited(classes: list[str], kind: str) -> list[str]:
+    """The classes, unless the table cannot hold so many."""
+    if len(classes) > MAX_CLASSES:
+        problem = f"the treebank has {len(classes):,} different {kind}, over {MAX_CLASSES:,}"
+        raise UserError(problem, f"Check its columns, or merge some {kind}.")
+    return classes
+
+
+@inlined
+def place(key: np.uint64, table_size: int) -> np.uint64:
+    """Where a feature's weights start. Unsigned, so that loops from there are vectorised."""
+    return bucket(key, table_size - MAX_CLASSES)
+
+
+@inlined
+def score(weights: Ints | Floats, places: Hashes, scores: Floats) -> None:
+    """Set each class's score to the sum of its features' weights."""
+    for c in range(len(scores)):
+        scores[c] = 0
+    for feature in range(len(places)):
+        start = places[feature]
+        for c in range(len(scores)):
+            scores[c] += weights[start + np.uint64(c)]
+
+
+@inlined
+def best(scores: Floats, among: Bools) -> int:
+    """The first of the best classes among some, or -1 if there are none."""
+    choice, top = -1, -np.inf
+    for c in range(len(among)):
+        if among[c] and scores[c] > top:
+            choice, top = c, scores[c]
+    return choice
+
+
+@inlined
+def adagrad(squares: float, square: float, rate: float) -> tuple[float, float]:
+    """A weight's sum of squared gradients with one more, and the size of its step from now on."""
+    squares += square
+    return squares, rate / np.sqrt(squares)
+
+
+@inlined
+def softmax(scores: Floats, rest: float) -> None:
+    """Turn scores into probabilities, in place. A further class has the score `rest`, or -inf."""
+    top = rest
+    for c in range(len(scores)):
+        top = max(top, scores[c])
+    total = np.exp(np.float32(rest - top))
+    for c in range(len(scores)):
+        scores[c] = np.exp(np.float32(scores[c] - top))
+        total += scores[c]
+    for c in range(len(scores)):
+        scores[c] /= total
+
+
+@inlined
+def hinge_step(
+    learner: Learner, places: Hashes, scores: Floats, right: int, wrong: int, step: int, rate: float
+) -> None:
+    """A step down the hinge loss, max(0, MARGIN + scores[wrong] - scores[right])."""
+    weights, history = learner
+    if wrong >= 0 and scores[right] < scores[wrong] + MARGIN:
+        for feature in range(len(places)):
+            for side in range(2):
+                at = places[feature] + np.uint64(wrong if side else right)
+                history[at, 0], change = adagrad(history[at, 0], 1, -rate if side else rate)
+                weights[at] += change
+                history[at, 1] += change * step
+
+
+@inlined
+def drop_out(places: Hashes, step: int, share: float) -> Hashes:
+    """The features without a share of them, chosen anew at each step. Overwrites `places`."""
+    kept, threshold = 0, np.uint64(1024 * share)
+    for feature in range(len(places)):
+        places[kept] = places[feature]
+        kept += int(mix(step, feature) % np.uint64(1024) >= threshold)
+    return places[:kept]

@@ -1,0 +1,114 @@
+import csv
+import io
+import random
+
+import numpy as np
+import pytest
+
+from relsift.core import UserError
+from relsift.core.model.rules import read_types, write_types
+from relsift.models.pattern_file import read_rules, write_rules
+from relsift.plugins.shared.sheets import read_sheet, write_sheet
+
+ROWS = [
+    ["relation", "pattern", "weight"],
+    ["founder_of", "$1 , the founder of $2", "0.75"],
+    ["author_of", '$1 wrote " $2 "', ""],
+    ["born_in", "$1 ; né à $2", "-1.5"],
+]
+
+
+def saved(rows, **dialect):
+    stream = io.StringIO()
+    csv.writer(stream, **dialect).writerows(rows)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n".join(map("\t".join, ROWS)),
+        "\ufeff" + saved(ROWS, delimiter="\t"),
+        saved(ROWS, delimiter="\t", quoting=csv.QUOTE_ALL),
+        saved(ROWS),
+        saved([[*row[:2], row[2].replace(".", ",")] for row in ROWS], delimiter=";"),
+        saved([["My patterns", "", ""], ["", "", ""], [c.title() for c in ROWS[0]], *ROWS[1:]]),
+        saved([row[::-1] for row in ROWS], delimiter="\t", lineterminator="\r"),
+        "# a comment with $1 in it\n\n" + "\n\n".join(" \t ".join(row) + "\t\t" for row in ROWS),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
+    (tmp_path / "p").write_bytes(text.encode())
+    rules, _ = read_rules(tmp_path / "p")
+    assert rules.relation.tolist() == [row[0] for row in ROWS[1:]]
+    assert rules.pattern.tolist() == [row[1] for row in ROWS[1:]]
+    np.testing.assert_array_equal(rules.weight, [0.75, np.nan, -1.5])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no patterns"),
+        ("r\t$1 a $2\nr $1 b $2\n", "p:2: a row needs both"),
+        ("relation\tpattern\tweight\nr\t$1 a $2\thigh\n", "p:2: the weight 'high'"),
+        ("relation\tpattern\ttypes\nr\t$1 a $2\tPER ORG\n", "p:2: the types"),
+        ("r\t$1 a $2\t0.5\n", "p:1: 3 cells"),
+    ],
+)
+def test_a_faulty_row_is_named(tmp_path, text, message):
+    (tmp_path / "p").write_text(text)
+    with pytest.raises(UserError, match=message):
+        read_rules(tmp_path / "p")
+
+
+def test_a_learned_file_is_written_back_unchanged(recipe_run, tmp_path):
+    learned = recipe_run / "model" / "patterns.tsv"
+    write_rules(tmp_path / "again.tsv", read_rules(learned)[0])
+    assert (tmp_path / "again.tsv").read_bytes() == learned.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["t.tsv", "t.csv"])
+def test_cells_stay_text_and_come_back(tmp_path, name):
+    rng = random.Random(0)
+    rows = [
+        ["".join(rng.choices("=+-@'\",;aé\u2028", k=4)) + "z" for _ in "abc"] for _ in range(300)
+    ]
+    rows = [[cell.strip() for cell in row] for row in rows]
+    write_sheet(tmp_path / name, ["a", "b", "c"], rows)
+    assert [row.cells for row in read_sheet(tmp_path / name)[1:]] == rows
+    with (tmp_path / name).open(newline="", encoding="utf-8") as stream:
+        opened = csv.reader(stream, delimiter="," if name == "t.csv" else "\t")
+        assert not any(cell[0] in "=+-@" for row in opened for cell in row)
+
+
+def test_any_type_names_survive():
+    pairs = [("A>B", "C|D"), ("E\\", "F G")]
+    assert read_types(write_types(pairs)) == pairs
+
+
+def test_any_bytes_give_rules_or_a_message(tmp_path):
+    rng, pieces = (
+        random.Random(0),
+        [*'\t\t\n\n",;#\\>|', "$1", "relation", "pattern", "weight", "1e999"],
+    )
+    outcomes = set()
+    for _ in range(500):
+        (tmp_path / "p").write_text("".join(rng.choices(pieces, k=rng.randint(0, 12))))
+        try:
+            rules, lines = read_rules(tmp_path / "p")
+            outcomes.add(len(rules) == len(lines) > 0)
+        except UserError as error:
+            outcomes.add(str(error.file))
+    assert outcomes == {True, str(tmp_path / "p")}
+
+
+def test_commas_in_a_list_of_names_are_kept_or_asked_about(tmp_path):
+    def cells(name, text):
+        (tmp_path / name).write_text(text)
+        return [row.cells for row in read_sheet(tmp_path / name, or_list=True)]
+
+    assert cells("a.txt", "Acme, Inc.\nAda\n") == [["Acme, Inc."], ["Ada"]]
+    assert cells("a.tsv", "Acme, Inc.\n") == [["Acme, Inc."]]
+    assert cells("a.csv", "Ada, PER\n") == cells("a.txt", "Ada,PER\n") == [["Ada", "PER"]]
+    with pytest.raises(UserError, match="commas may be part of the names"):
+        cells("a.txt", "Ada, PER\n")
