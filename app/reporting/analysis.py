@@ -70,6 +70,7 @@ def analyse(run: Run) -> Analysis:
     findings = run.findings(run.held_out)
     corpus = findings.corpus
     gold = np.bincount(corpus.mentions.sentence[corpus.relations.head], minlength=len(corpus))
+    gold += np.bincount(corpus.unreachable.sentence, minlength=len(corpus))
     identity = corpus.sentences.length, corpus.candidates.head, corpus.candidates.tail, gold
     held_out = hashlib.sha256(np.concatenate(identity).tobytes()).hexdigest()
     parsed = "trees" in run.pattern_type.needs and run.learns

@@ -47,7 +47,7 @@ def read_key(path: Path, any_document: bool) -> Key:
 def key_of_facts(facts: Iterable[Fact]) -> Key:
     """A query for each head, whose answers may come from any document."""
     key, queries = Key(), dict[str, Query]()
-    for fact in facts:
+    for fact in (each for each in facts if each.holds):
         id = name_key(fact.head)
         queries.setdefault(id, Query(id, fact.head, fact.head_type))
         key.answers[id, fact.relation][ANY_DOCUMENT, name_key(fact.tail)] = name_key(fact.tail)

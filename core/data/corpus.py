@@ -22,7 +22,15 @@ from relsift.core.data.columns import (
     offsets_of,
     ranges,
 )
-from relsift.core.data.tables import Candidates, Mentions, Pairs, Relations, Sentences, Tokens
+from relsift.core.data.tables import (
+    Candidates,
+    Mentions,
+    Pairs,
+    Relations,
+    Sentences,
+    Tokens,
+    Unreachable,
+)
 from relsift.core.data.trees import Trees
 from relsift.core.errors import UserError
 from relsift.core.io.packing import digest_of
@@ -56,6 +64,7 @@ class Corpus:
     candidates: Candidates = field(default_factory=lambda: Candidates(NONE, NONE))
     relations: Relations = field(default_factory=lambda: NO_RELATIONS)  # labelled yes
     negatives: Relations = field(default_factory=lambda: NO_RELATIONS)  # no; at weight 0, unjudged
+    unreachable: Unreachable = field(default_factory=lambda: Unreachable(NONE, Symbols.of([])))
     tagset: TagSet | None = None
     marked: bool = False  # mentions were looked for, though there may be none
     distant: bool = False  # the relations come from a fact table: some are wrong, some missing
@@ -150,6 +159,11 @@ class Corpus:
         found, kind = row >= 0, self.relations.type
         shape = len(self.candidates), len(kind.names)
         return csr_array((found[found], (row[found], kind.ids[found])), shape=shape)
+
+    @property
+    def expected(self) -> Symbols:
+        """The type of each relation that recall counts, whether a candidate can have it or not."""
+        return Symbols.concat([self.relations.type, self.unreachable.type])
 
     def label_weights(self, rows: Rows, relations: Sequence[str]) -> Floats:
         """[rows, relations]: how much each label of some candidates counts; 0 if unjudged."""
@@ -280,6 +294,9 @@ class Corpus:
         mentions = self.mentions[mention_kept]
         new_row = np.cumsum(mention_kept, dtype=np.int32) - 1
 
+        new_sentence = np.cumsum(kept, dtype=np.int32) - 1
+        unreachable = self.unreachable[kept[self.unreachable.sentence]]
+
         def renumber(pairs: PairTable) -> PairTable:
             pairs = pairs[mention_kept[pairs.head]]
             return replace(pairs, head=new_row[pairs.head], tail=new_row[pairs.tail])
@@ -288,12 +305,11 @@ class Corpus:
             self,
             sentences=self.sentences[kept],
             tokens=self.tokens[np.repeat(kept, self.sentences.length)],
-            mentions=replace(
-                mentions, sentence=np.cumsum(kept, dtype=np.int32)[mentions.sentence] - 1
-            ),
+            mentions=replace(mentions, sentence=new_sentence[mentions.sentence]),
             candidates=renumber(self.candidates),
             relations=renumber(self.relations),
             negatives=renumber(self.negatives),
+            unreachable=replace(unreachable, sentence=new_sentence[unreachable.sentence]),
         )
 
     def parts(self, candidates: int) -> Iterator[Corpus]:
@@ -314,7 +330,7 @@ class Corpus:
         """One corpus after another. No two of them share a document."""
         if len(parts) == 1:
             return parts[0]
-        sentences, mentions, candidates, relations, negatives = [], [], [], [], []
+        sentences, mentions, candidates, relations, negatives, unreachable = [], [], [], [], [], []
         documents_before = sentences_before = mentions_before = 0
 
         def shift(pairs: PairTable, by: int) -> PairTable:
@@ -328,6 +344,8 @@ class Corpus:
             candidates.append(shift(part.candidates, mentions_before))
             relations.append(shift(part.relations, mentions_before))
             negatives.append(shift(part.negatives, mentions_before))
+            lost = part.unreachable
+            unreachable.append(replace(lost, sentence=lost.sentence + sentences_before))
             documents_before += len(part.document_offsets) - 1
             sentences_before += len(part)
             mentions_before += len(part.mentions)
@@ -344,6 +362,7 @@ class Corpus:
             Candidates.concat(candidates),
             Relations.concat(relations),
             Relations.concat(negatives),
+            Unreachable.concat(unreachable),
             tagset=None if tokens.tag is None else tagsets.pop() if len(tagsets) == 1 else "other",
             marked=any(part.marked for part in parts),
             distant=any(part.distant for part in parts),

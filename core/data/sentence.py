@@ -11,7 +11,15 @@ import numpy as np
 from relsift.core.data.assembly import assemble
 from relsift.core.data.columns import Ints, Symbols, offsets_of, strings
 from relsift.core.data.corpus import Corpus
-from relsift.core.data.tables import UNTYPED, Mentions, Pairs, Relations, Sentences, Tokens
+from relsift.core.data.tables import (
+    UNTYPED,
+    Mentions,
+    Pairs,
+    Relations,
+    Sentences,
+    Tokens,
+    Unreachable,
+)
 
 _BLOCK = 1024  # sentences that become Python objects at a time
 
@@ -50,6 +58,7 @@ class Sentence:
     conllu: str | None = None
     document: int | str | None = None  # equal in a document's sentences; None: it stands alone
     clusters: Sequence[int] | None = None  # for each mention, its entity's number there, or -1
+    unreachable: Sequence[str] | None = None  # its document's relations that no sentence holds
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -86,6 +95,7 @@ def corpus_of(sentences: Iterable[Sentence], skipped: Counter[str] | None = None
     spans = column("spans", lambda lists: ints(chain.from_iterable(lists)).reshape(-1, 2))
     owner, mentions = flat("mentions")
     relation_owner, relations = flat("relations")
+    unreachable_owner, unreachable = flat("unreachable")
     judged_owner, judged = flat("candidates")
     documents = [n if r.document is None else (r.source, r.document) for n, r in enumerate(rows)]
     document = np.cumsum([a != b for a, b in pairwise([None, *documents])], dtype=np.int64) - 1
@@ -113,6 +123,7 @@ def corpus_of(sentences: Iterable[Sentence], skipped: Counter[str] | None = None
             start_char=None if spans is None else spans[:, 0],
             end_char=None if spans is None else spans[:, 1],
         ),
+        unreachable=Unreachable(unreachable_owner, Symbols.of(unreachable)),
         marked=any(row.mentions is not None for row in rows),
         skipped=Counter(skipped or {}),
     )

@@ -51,6 +51,14 @@ class Mentions(Table):
 
 
 @dataclass(frozen=True, eq=False)
+class Unreachable(Table):
+    """Relations of the input whose arguments share no sentence, which recall must still count."""
+
+    sentence: Ints  # one of their document's
+    type: Symbols
+
+
+@dataclass(frozen=True, eq=False)
 class Pairs(Table):
     head: Ints  # rows of the mention table, in one sentence
     tail: Ints

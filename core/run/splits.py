@@ -74,14 +74,16 @@ def _by_document(
 
 def _by_entity_pair(corpus: Corpus, splits: int, random: np.random.Generator) -> list[Corpus]:
     of_candidate, of_relation = _deal_pairs(corpus, splits, random)
+    of_unreachable = _deal(len(corpus.unreachable), splits, random)
     parts = []
     for split in range(splits + 1):
         part = replace(
             corpus,
             candidates=corpus.candidates[of_candidate == split],
             relations=corpus.relations[of_relation == split],
+            unreachable=corpus.unreachable[of_unreachable == split],
         )
         # Training keeps every sentence: taggers and parsers learn from those without pairs too.
         used = corpus.mentions.sentence[np.r_[part.candidates.head, part.relations.head]]
-        parts.append(part.take(used) if split else part)
+        parts.append(part.take(np.r_[used, part.unreachable.sentence]) if split else part)
     return parts

@@ -19,7 +19,7 @@ class RelationEvaluator(Evaluator):
         corpus, dev = run.splits[split], run.splits["dev"]
         found = judged_only(run.findings(split).predictions, corpus)
         scored = judged_only(run.scores(split), corpus)
-        points = curve(scored.score, are_correct(scored, corpus), len(corpus.relations))
+        points = curve(scored.score, are_correct(scored, corpus), len(corpus.expected))
         return {
             **score_relations(found, corpus),
             "split": split,
@@ -27,7 +27,7 @@ class RelationEvaluator(Evaluator):
             "unseen_pairs": score_unseen_pairs(found, corpus, run.splits["train"]),
             "dev": figures(
                 are_correct(judged_only(run.findings("dev").predictions, dev), dev),
-                len(dev.relations),
+                len(dev.expected),
             ),
             "curve": {name: values.round(4).tolist() for name, values in points.columns().items()},
         }
@@ -47,7 +47,7 @@ def figures_of(correct: int, predicted: int, gold: int) -> Metrics:
 
 def score_relations(found: Predictions, corpus: Corpus) -> Metrics:
     """Overall and per relation. Recall counts the relations that no candidate reaches too."""
-    correct, gold = are_correct(found, corpus), corpus.relations.type
+    correct, gold = are_correct(found, corpus), corpus.expected
     names = sorted({*gold.tolist(), *found.relation.tolist()})
     predicted, listed = found.relation.encode(names), gold.encode(names)
     per_relation = {

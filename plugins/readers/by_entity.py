@@ -13,8 +13,8 @@ def label(
     sentences: Iterable[Sequence[Iterable[Hashable]]],
     facts: Iterable[tuple[Hashable, str, Hashable]],
     skipped: Counter[str],
-) -> list[list[Relation]]:
-    """Each sentence's relations, from the entities that each of its mentions stands for."""
+) -> tuple[list[list[Relation]], list[str]]:
+    """Each sentence's relations, by its mentions' entities; and those that no sentence has."""
     kinds = defaultdict(list)
     for head, kind, tail in dict.fromkeys(facts):
         kinds[head, tail].append(kind)
@@ -26,5 +26,6 @@ def label(
             if head != tail and (one, other) in kinds:
                 found.add((one, other))
                 labels[-1] += (Relation(head, tail, kind) for kind in kinds[one, other])
-    skipped[ACROSS] += sum(len(kinds[pair]) for pair in kinds.keys() - found)
-    return [list(dict.fromkeys(relations)) for relations in labels]
+    across = [kind for pair in kinds if pair not in found for kind in kinds[pair]]
+    skipped[ACROSS] += len(across)
+    return [list(dict.fromkeys(relations)) for relations in labels], across

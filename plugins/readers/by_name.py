@@ -18,10 +18,11 @@ def locate(
     types: Mapping[str, str],
     triples: Iterable[tuple[str, str, str]],
     skipped: Counter[str],
-) -> tuple[list[Mention], list[Relation]]:
+) -> tuple[list[Mention], list[Relation], None, list[str]]:
     """One mention for each name, so that no other occurrence of a fact passes for a negative.
 
     That is the occurrence closest to the other name of its first relation, or else the first.
+    The result is the annotations of a `MarkedText`.
     """
     triples = [triple for triple in triples if triple[1] not in NEGATIVES]
     names = dict.fromkeys([*types, *(name for triple in triples for name in triple[::2])])
@@ -38,7 +39,8 @@ def locate(
     skipped[NAMES_NOT_FOUND] += len(names) - len(index)
     skipped[FACTS_NOT_FOUND] += len(triples) - len(located)
     relations = [Relation(index[head], index[tail], kind) for head, kind, tail in located]
-    return [places[name][0] for name in index], relations
+    lost = [triple[1] for triple in triples if triple not in located]
+    return [places[name][0] for name in index], relations, None, lost
 
 
 def _unaccented(text: str) -> tuple[str, Sequence[int]]:

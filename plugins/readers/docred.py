@@ -59,7 +59,7 @@ def _sentences(
         for each in mentions:
             marked[each.sent_id].setdefault(Mention(*each.pos, each.type), []).append(entity)
     facts = [(fact.h, fact.r, fact.t) for fact in record.labels or ()]
-    labels = label(([*mentions.values()] for mentions in marked), facts, skipped)
+    labels, across = label(([*mentions.values()] for mentions in marked), facts, skipped)
     for s, forms in enumerate(record.sents):
         relations = None if record.labels is None else labels[s]
         id = f"{record.title or line}.{s + 1}"
@@ -73,4 +73,5 @@ def _sentences(
             source=source.name,
             line=line,
             document=number,
+            unreachable=None if s else across,
         )

@@ -65,9 +65,11 @@ def _labelled(
     concepts = [[re.split("[|,]", each.name or "") for each in mentions] for mentions in marked]
     named = dict.fromkeys(each.name for mentions in marked for each in mentions)
     cluster = {name: number for number, name in enumerate(named) if name not in _NO_CONCEPT}
-    for sentence, mentions, relations in zip(
-        sentences, marked, label(concepts, facts, skipped), strict=True
-    ):
+    labels, across = label(concepts, facts, skipped)
+    for sentence, mentions, relations in zip(sentences, marked, labels, strict=True):
         unnamed = [each._replace(name=None) for each in mentions]
         clusters = [cluster.get(each.name, -1) for each in mentions]
-        yield replace(sentence, mentions=unnamed, relations=relations, clusters=clusters)
+        yield replace(
+            sentence, mentions=unnamed, relations=relations, clusters=clusters, unreachable=across
+        )
+        across = []

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -37,6 +37,7 @@ class MarkedText:
     mentions: list[Mention]
     relations: list[Relation] | None
     candidates: list[tuple[int, int]] | None = None
+    unreachable: Sequence[str] = ()  # relations with a name that the text lacks
     is_sentence: bool = True
     breaks: list[int] = field(default_factory=list)  # where a sentence is known to start
 
@@ -125,6 +126,7 @@ def _sentences(
 
     marked: list[list[Mention]] = [[] for _ in bounds]
     linked: list[list[Relation]] = [[] for _ in bounds]
+    unreachable = list(document.unreachable)
     places = []  # of each mention: its sentence, and its index there
     for each in mentions:
         s = bisect_right(bounds, each.start) - 1
@@ -135,6 +137,7 @@ def _sentences(
             linked[places[head][0]].append(Relation(places[head][1], places[tail][1], kind))
         else:
             skipped[ACROSS] += 1
+            unreachable.append(kind)
 
     for s, (first, last) in enumerate(pairwise(bounds)):
         base = spans[first][0]
@@ -149,5 +152,6 @@ def _sentences(
             text=document.text[base : spans[last - 1][1]],
             start_char=None if document.is_sentence else base,
             document=f"{document.line} {document.id}",
+            unreachable=None if s else unreachable,
             spans=[(start - base, end - base) for start, end in spans[first:last]],
         )

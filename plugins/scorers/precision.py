@@ -48,7 +48,7 @@ class PrecisionScorer(Scorer):
             found = predictions_of(scores, rules.relation.names, weights.exclusive)
             found = judged_only(found, held.corpus)
             correct = are_correct(found, held.corpus)
-            threshold = best_threshold(found.score, correct, len(held.corpus.relations))
+            threshold = best_threshold(found.score, correct, len(held.corpus.expected))
         return replace(weights, threshold=threshold, kept=precision[order] >= threshold)
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:

@@ -107,7 +107,7 @@ def _calibrated(columns: Ints, weights: Weights, held: Evidence) -> Fit:
     )
     found = predictions_of(probabilities(fired, weights), rules.relation.names, weights.exclusive)
     found = judged_only(found, corpus)
-    found, gold = _facts(found, corpus) if corpus.distant else (found, len(corpus.relations))
+    found, gold = _facts(found, corpus) if corpus.distant else (found, len(corpus.expected))
     return Fit(columns, weights, curve(found.score, are_correct(found, corpus), gold))
 
 

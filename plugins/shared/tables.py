@@ -17,6 +17,7 @@ class Fact(NamedTuple):
     tail: str
     head_type: str = UNTYPED
     tail_type: str = UNTYPED
+    holds: bool = True  # False for a known negative; of every relation, if `relation` is empty
 
 
 class Name(NamedTuple):

@@ -35,11 +35,19 @@ class DistantLabeller(Annotator):
         settings = self.settings
         self.aliases = {alias: key for alias, key in self._listed.items() if alias != key}
         if settings.facts:
-            heads, relations, tails, *types = map(
-                list, zip(*read_facts(settings.facts), strict=True)
+            table = read_facts(settings.facts)
+            facts = [fact for fact in table if fact.holds]
+            names = [fact.head for fact in facts] + [fact.tail for fact in facts]
+            self._keep(Symbols.of(names).map(self.key), Symbols.of(fact.relation for fact in facts))
+            self.head_types, self.tail_types = (
+                [f.head_type for f in facts],
+                [f.tail_type for f in facts],
             )
-            self._keep(Symbols.of(heads + tails).map(self.key), Symbols.of(relations))
-            self.head_types, self.tail_types = types
+            # The names of a known negative are known too, which makes their pair a negative.
+            others = {
+                self.key(name): None for f in table if not f.holds for name in (f.head, f.tail)
+            }
+            self.entities = "\n".join(dict.fromkeys(self.entities.split("\n")) | others)
         elif len(links := corpus.relations):
             self._keep(corpus.names[np.r_[links.head, links.tail]].compact(), links.type)
         if self.relations and (unknown := set(settings.symmetric) - set(self.relations)):
@@ -81,6 +89,7 @@ class DistantLabeller(Annotator):
                 corpus.candidates, weight=judged.astype(np.float32), origin=_from_table(judged)
             ),
             relations=replace(relations, origin=_from_table(relations)),
+            unreachable=corpus.unreachable[:0],
             distant=True,
             counts=counts,
             skipped=corpus.skipped + Counter({UNKNOWN: int((~judged).sum())}),

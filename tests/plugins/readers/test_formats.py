@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pytest
 
+import relsift
 from relsift.core import Mention, Sentence, Source, UserError, corpus_of, sentences_of
 from relsift.core.io.inputs import Inputs
 from relsift.core.model.rules import Predictions
@@ -195,3 +196,20 @@ def test_documents_and_their_entity_clusters_are_kept(shared, file, documents):
     spellings = set(zip(corpus.entities.tolist(), corpus.spellings.tolist(), strict=True))
     names = set(zip(corpus.entities.tolist(), corpus.names.tolist(), strict=True))
     assert len(spellings) > len(names) == corpus.entities.max() + 1
+
+
+def test_brat_is_cut_by_the_runs_tokenizer_and_recall_counts_what_is_lost(tmp_path):
+    (tmp_path / "a.txt").write_text("Ada kam am 3. Mai nach Bonn. Dort lebte Bo.")
+    marks = ["T1\tP 0 3\tAda", "T2\tL 23 27\tBonn", "T3\tP 40 42\tBo"]
+    links = ["R1\tin Arg1:T1 Arg2:T2", "R2\tin Arg1:T3 Arg2:T2"]
+    (tmp_path / "a.ann").write_text("\n".join(marks + links))
+    (tmp_path / "p.tsv").write_text("in\t$1 ** nach $2\n")
+    figures = relsift.score(tmp_path / "p.tsv", tmp_path / "a.txt", language="de").result.headline
+    assert (figures["correct"], figures["gold"]) == (1, 2)
+
+
+def test_recall_counts_every_fact_of_a_document(shared):
+    corpus = Inputs([shared / "formats" / "pubtator" / "CDR_DevelopmentSet.PubTator.txt.gz"]).read()
+    pairs = corpus.entities[corpus.relations.head], corpus.entities[corpus.relations.tail]
+    assert len(corpus.unreachable) == corpus.skipped[ACROSS] > 200
+    assert len(corpus.expected) - len(corpus.relations) + len(set(zip(*pairs, strict=True))) >= 1012
