@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import relsift
-from relsift.core import Mention, Sentence, Source, UserError, corpus_of, sentences_of
+from relsift.core import Mention, Sentence, Source, Symbols, UserError, corpus_of, sentences_of
+from relsift.core.data.corpus import NONE
 from relsift.core.io.inputs import Inputs
 from relsift.core.model.rules import Predictions
 from relsift.models import relationfactory
@@ -210,6 +211,8 @@ def test_brat_is_cut_by_the_runs_tokenizer_and_recall_counts_what_is_lost(tmp_pa
 
 def test_recall_counts_every_fact_of_a_document(shared):
     corpus = Inputs([shared / "formats" / "pubtator" / "CDR_DevelopmentSet.PubTator.txt.gz"]).read()
-    pairs = corpus.entities[corpus.relations.head], corpus.entities[corpus.relations.tail]
     assert len(corpus.unreachable) == corpus.skipped[ACROSS] > 200
-    assert len(corpus.expected) - len(corpus.relations) + len(set(zip(*pairs, strict=True))) >= 1012
+    assert (
+        score_relations(Predictions(NONE, Symbols.of([]), NONE), corpus)["gold"]
+        == len(corpus.relations) + corpus.skipped[ACROSS]
+    )
