@@ -43,6 +43,7 @@ class Knowledge:
     facts: Iterable[tuple[str, str, str]] = ()  # head, relation and tail
     aliases: Iterable[tuple[str, str]] = ()  # a further name, and its entity's own
     symmetric: Collection[str] = ()  # the relations that hold both ways
+    types: Collection[str] = ()  # those that it can give a mention
 
     @classmethod
     def merged(cls, parts: Sequence[Knowledge]) -> Knowledge:
@@ -51,6 +52,7 @@ class Knowledge:
             chain.from_iterable(part.facts for part in parts),
             chain.from_iterable(part.aliases for part in parts),
             {relation for part in parts for relation in part.symmetric},
+            {name for part in parts for name in part.types},
         )
 
 
@@ -135,6 +137,10 @@ class PatternType(Protocol):
 
     def compile(self, patterns: Sequence[str]) -> Matcher:
         """A matcher for these patterns. Raises `BadPattern`."""
+
+    def entity_types(self, patterns: Sequence[str]) -> Set[str]:
+        """The types that these patterns ask for, so that one which cannot occur is reported."""
+        return frozenset()
 
 
 class Scorer(Protocol):

@@ -20,9 +20,8 @@ from relsift.core.run.funnel import Funnel
 from relsift.core.run.pipeline import Run
 from relsift.core.run.preparer import Preparer
 from relsift.frames import Frame
-from relsift.models.folder import LEARNED
+from relsift.models.folder import LEARNED, learned_weights
 from relsift.models.opening import model_folder, open_model
-from relsift.models.pattern_file import read_rules
 from relsift.plugins.evaluators.relations import score_relations
 from relsift.runs import execution, run_folder
 from relsift.runs.results import Result
@@ -90,7 +89,7 @@ def score(
     if against:
         scored = _compared(result, run, open_model(against))
     elif home and (home / LEARNED).is_file():
-        learned = replace(model.weights, rules=read_rules(home / LEARNED)[0])
+        learned = learned_weights(home)
         scored = _compared(result, run, replace(model, weights=learned, place_of=None))
     if folder:
         scored.result = execution.write(result, run, folder, overwrite)

@@ -2,13 +2,16 @@
 
 import gzip
 import zlib
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from relsift.core import Weights
+from relsift.core import Rules, UserError, Weights
 from relsift.core.model.model import Model
 from relsift.core.model.store import MODELS
-from relsift.models.pattern_file import read_rules, write_rules
+from relsift.models.pattern_file import read_patterns, write_patterns
+from relsift.plugins.scorers.intercepts import base_rates
 
 PATTERNS = "patterns.tsv"
 LEARNED = "learned.tsv.gz"
@@ -17,18 +20,26 @@ LEARNED = "learned.tsv.gz"
 
 @dataclass(frozen=True)
 class _Details:
+    format: int
+    entity_types: tuple[str, ...]
+    threshold: float | None = None
+
+
+@dataclass(frozen=True)
+class _Format1:
+    """What format 1 kept in the manifest, and later ones in the pattern file."""
+
+    plugins: dict[str, dict[str, Any]]
     threshold: float
     exclusive: bool
     intercepts: dict[str, float]
-    entity_types: tuple[str, ...]
 
 
 def save_model(model: Model, folder: Path) -> None:
     """Write a model into a new folder."""
-    weights = model.weights
-    details = _Details(weights.threshold, weights.exclusive, weights.intercepts, model.entity_types)
-    MODELS.save(folder, model.preparer, model.pattern, model.scorer, **vars(details))
-    write_rules(folder / PATTERNS, weights.rules)
+    types = model.entity_types
+    MODELS.save(folder, model.preparer, model.pattern, model.scorer, entity_types=types)
+    write_patterns(folder / PATTERNS, model.weights)
     (folder / LEARNED).write_bytes(gzip.compress((folder / PATTERNS).read_bytes(), 1, mtime=0))
 
 
@@ -36,15 +47,64 @@ def load_model(folder: Path, names: Path | None = None, patterns: Path | None = 
     """Load a model, with a further table of `names`, or other `patterns` than its own."""
     preparer, choices = MODELS.load(folder, names)
     details, patterns = MODELS.read(folder, _Details), patterns or folder / PATTERNS
-    rules, lines = read_rules(patterns)
+    weights, lines, missing = read_patterns(patterns)
+    if details.format > 1 and details.threshold is not None:
+        remedy = f"Set it in the column 'threshold' of {PATTERNS}."
+        raise UserError("a threshold has no effect here", remedy, folder / MODELS.manifest)
+    if missing - {"intercept"} or (missing and choices["scorer"].plugin.name == "weighted"):
+        weights = _completed(weights, missing, learned_weights(folder))
     return Model(
         preparer,
         choices["pattern"],
         choices["scorer"],
-        Weights(rules, details.threshold, details.exclusive, details.intercepts),
+        weights,
         details.entity_types,
         lambda rule: (patterns, lines[rule]),
     )
+
+
+def learned_weights(folder: Path) -> Weights:
+    """A model's weights before any edit."""
+    if MODELS.read(folder, _Details).format > 1:
+        return read_patterns(folder / LEARNED).weights
+    rules = read_patterns(
+        folder / (LEARNED if (folder / LEARNED).exists() else PATTERNS)
+    ).weights.rules
+    old = MODELS.read(folder, _Format1)
+    relative = old.exclusive and old.plugins["scorer"]["name"] == "weighted"
+    intercepts = base_rates(old.intercepts) if relative else old.intercepts
+    return Weights(rules, old.threshold, old.exclusive, intercepts)
+
+
+def _completed(weights: Weights, missing: set[str], learned: Weights) -> Weights:
+    """Weights from a file that lacks some columns, with those as they were learned."""
+    names = _as_learned(weights.rules, learned.rules)
+
+    def renamed(values: dict[str, float]) -> dict[str, float]:
+        return {name: values[old] for name, old in names.items() if old in values}
+
+    if "intercept" in missing:
+        weights = replace(weights, intercepts=renamed(learned.intercepts))
+    if "threshold" in missing:
+        weights = replace(
+            weights, threshold=learned.threshold, thresholds=renamed(learned.thresholds)
+        )
+    return replace(weights, exclusive=learned.exclusive) if "exclusive" in missing else weights
+
+
+def _as_learned(rules: Rules, learned: Rules) -> dict[str, str]:
+    """Each relation's name before any edit: that of the rules which it mostly has."""
+    old = dict(
+        zip(
+            zip(learned.pattern, learned.weight, strict=True),
+            learned.relation.tolist(),
+            strict=True,
+        )
+    )
+    keys = zip(rules.pattern, rules.weight, strict=True)
+    shared = Counter(zip(rules.relation.tolist(), map(old.get, keys), strict=True))
+    names = {name: name for name in rules.relation.names}
+    return names | {name: was for (name, was), _ in reversed(shared.most_common()) if was}
 
 
 def was_edited(folder: Path) -> bool:

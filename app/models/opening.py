@@ -10,7 +10,7 @@ from relsift.core.io.sources import AnyPath
 from relsift.core.model.model import Model
 from relsift.core.model.store import MODELS
 from relsift.models.folder import load_model
-from relsift.models.pattern_file import read_rules
+from relsift.models.pattern_file import read_patterns
 from relsift.runs.run_folder import MODEL
 
 
@@ -50,19 +50,25 @@ def _bare_model(path: Path, names: AnyPath | None, overrides: Sequence[str]) -> 
     from relsift.models import relationfactory
 
     foreign = path.is_file() and relationfactory.recognises(path)
-    rules, lines = relationfactory.read_relationfactory(path) if foreign else read_rules(path)
-    if (unlike_precision := (rules.weight <= 0) | (rules.weight > 1)).any():
+    if foreign:
+        rules, lines = relationfactory.read_relationfactory(path)
+        weights = Weights(rules)
+    else:
+        weights, lines, _ = read_patterns(path)
+    unlike_precision = (weights.rules.weight <= 0) | (weights.rules.weight > 1)
+    if unlike_precision.any() and not weights.intercepts:
         raise UserError(
-            "these weights mean nothing without the model's intercepts and threshold",
-            "Keep the file in its model folder, or delete the weight column.",
+            "these weights mean nothing without the columns intercept and threshold",
+            "Keep those columns, keep the file in its model folder, or delete the weights.",
             path,
             lines[int(np.argmax(unlike_precision))],
         )
-    config = compose(["pattern=surface", *overrides], names=names)
+    scorer = "weighted" if weights.intercepts else "precision"
+    config = compose(["pattern=surface", f"scorer={scorer}", *overrides], names=names)
     return Model(
         config.untrained_preparer,
         config.choices["pattern"],
         config.choices["scorer"],
-        Weights(rules),
+        weights,
         place_of=lambda rule: (path, lines[rule]),
     )

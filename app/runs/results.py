@@ -18,7 +18,7 @@ from relsift.core.io.outputs import to_json
 from relsift.core.model.model import Model
 from relsift.frames import Frame
 from relsift.models.folder import LEARNED
-from relsift.models.pattern_file import read_rules
+from relsift.models.pattern_file import read_patterns
 from relsift.reporting.analysis import Analysis
 from relsift.reporting.arcs import Drawing
 from relsift.runs.run_folder import ANALYSIS, CONFIG, METRICS, MODEL, TIMINGS
@@ -81,7 +81,7 @@ class Result:
         if self.model:
             return self.model.weights.rules
         stored = self.folder and self.folder / MODEL / LEARNED
-        return read_rules(stored)[0] if stored and stored.exists() else None
+        return read_patterns(stored).weights.rules if stored and stored.exists() else None
 
     @property
     def patterns(self) -> Frame:

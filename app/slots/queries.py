@@ -5,15 +5,10 @@ from xml.etree import ElementTree
 
 from relsift.core import Source, UserError
 from relsift.core.data.columns import fold
+from relsift.core.data.entity_types import broad_type
 from relsift.core.data.tables import UNTYPED
 from relsift.core.io.sources import AnyPath
 from relsift.plugins.shared.tables import read_names
-
-_SAME_TYPE = {
-    **dict.fromkeys(["person", "peop", "people"], "per"),
-    **dict.fromkeys(["organization", "organisation"], "org"),
-    **dict.fromkeys(["location", "gpe"], "loc"),
-}
 
 
 @dataclass(frozen=True)
@@ -25,7 +20,7 @@ class Query:
 
     def fits(self, entity_type: str) -> bool:
         """Whether an entity of this type may be the one asked about."""
-        kinds = {_kind(self.type), _kind(entity_type)}
+        kinds = {broad_type(self.type), broad_type(entity_type)}
         return len(kinds) == 1 or fold(UNTYPED) in kinds
 
     def asks(self, slot: str) -> bool:
@@ -63,7 +58,3 @@ def _read_xml(source: Source) -> list[Query]:
         kind = node.findtext("enttype", "").strip() or UNTYPED
         queries[id] = Query(id, name, kind, frozenset(node.findtext("ignore", "").split()))
     return list(queries.values())
-
-
-def _kind(entity_type: str) -> str:
-    return _SAME_TYPE.get(fold(entity_type), fold(entity_type))

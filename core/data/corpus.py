@@ -136,6 +136,13 @@ class Corpus:
         name = self.mentions.name
         return (self.spellings if name is None else name).map(fold)
 
+    def names_of(self, rows: Ints) -> Symbols:
+        """As `names[rows]`, but quicker for a few of many mentions."""
+        some = self.mentions[rows]
+        if some.name is not None:
+            return some.name.compact().map(fold)
+        return Symbols.from_arrow(self.join(some.sentence, some.start, some.end)).map(fold)
+
     @cached_property
     def spellings(self) -> Symbols:
         """[mentions]: each one's own tokens, with spaces between."""

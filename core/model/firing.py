@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from relsift.core.data.columns import Bools, Ints, Symbols, among, fold
 from relsift.core.data.corpus import Corpus
+from relsift.core.data.entity_types import nearest_type, type_key
 from relsift.core.data.tables import UNTYPED
 from relsift.core.model.rules import Predictions, Rules, read_types
 
@@ -36,7 +37,8 @@ def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr
     if not any(rules.types):
         return fired
     cells = Symbols.of(rules.types)
-    types = corpus.mentions.type.map(fold)
+    named = {type_key(name) for cell in cells.names for pair in read_types(cell) for name in pair}
+    types = corpus.mentions.type.map(lambda name: nearest_type(name, named))
     pair = types.ids[corpus.candidates.head] * len(types.names) + types.ids[corpus.candidates.tail]
     fits = np.stack([_fitting(cell, types.names).ravel() for cell in cells.names], axis=1)
     row = np.repeat(pair * np.int64(len(cells.names)), np.diff(fired.indptr))
@@ -64,6 +66,17 @@ def are_correct(predictions: Predictions, corpus: Corpus) -> Bools:
     return among(predictions.candidate * width + relation, rows_of(gold) * width + gold.indices)
 
 
+def between_different_entities(predictions: Predictions, corpus: Corpus) -> Predictions:
+    """Without the predictions that relate an entity to itself."""
+    if not len(predictions):
+        return predictions
+    pairs = corpus.candidates[predictions.candidate]
+    rows = np.r_[pairs.head, pairs.tail]
+    head, tail = np.split(corpus.names_of(rows).ids, 2)
+    one, other = np.split(corpus.mentions.filled("cluster")[rows], 2)
+    return predictions[(head != tail) & ((one != other) | (one < 0))]
+
+
 def judged_only(predictions: Predictions, corpus: Corpus) -> Predictions:
     """Without the predictions that the corpus labels neither yes nor no."""
     if corpus.is_fully_judged:
@@ -82,5 +95,5 @@ def _fitting(cell: str, types: list[str]) -> Bools:
 
     fits = np.full((len(types), len(types)), not cell)
     for head, tail in read_types(cell):
-        fits |= np.outer(like(fold(head)), like(fold(tail))).astype(bool)
+        fits |= np.outer(like(type_key(head)), like(type_key(tail))).astype(bool)
     return fits

@@ -13,12 +13,19 @@ from scipy.sparse import csr_array
 
 from relsift.core.choice import Choice
 from relsift.core.contracts import BadPattern, Matcher, PatternType, Scorer
-from relsift.core.data.columns import Symbols, fold
+from relsift.core.data.columns import Symbols
 from relsift.core.data.corpus import Corpus
+from relsift.core.data.entity_types import broad_type, nearest_type, type_key
 from relsift.core.data.tables import UNTYPED
 from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
-from relsift.core.model.firing import fire, keep_entries, predictions_of, rows_of
+from relsift.core.model.firing import (
+    between_different_entities,
+    fire,
+    keep_entries,
+    predictions_of,
+    rows_of,
+)
 from relsift.core.model.rules import Predictions, Rules, Weights
 from relsift.core.run.preparer import Preparer
 
@@ -72,7 +79,8 @@ class Model:
         """Find relations in a prepared corpus."""
         fired = self.fire(corpus, trees)
         found, rules = self.score(fired), self.weights.rules
-        found = found[found.score >= self.weights.threshold]
+        found = found[found.score >= self.weights.thresholds_of(found.relation)]
+        found = between_different_entities(found, corpus)
         if (least := corpus.mentions.least_score) is not None:
             pairs = corpus.candidates[found.candidate]
             found = found[found.score >= np.maximum(least[pairs.head], least[pairs.tail])]
@@ -135,17 +143,25 @@ class Model:
         return scorer
 
     def _strange_types(self, corpus: Corpus) -> Counter[str]:
-        known, types = {fold(name) for name in self.entity_types}, corpus.mentions.type
-        if known <= {fold(UNTYPED)}:
-            return Counter()
-        note = f"which the model does not know (it knows {', '.join(self.entity_types)})"
-        return +Counter(
-            {
-                f"mentions of type {name}, {note}": count
-                for name, count in zip(types.names, types.counts().tolist(), strict=True)
-                if fold(name) not in known and name != UNTYPED
-            }
-        )
+        """Mentions of a type that training lacked, and types that only the rules have."""
+        known, types = set(map(type_key, self.entity_types)), corpus.mentions.type.counter()
+        strange = Counter[str]()
+        for name in types.keys() - {UNTYPED} if known - {type_key(UNTYPED)} else ():
+            if nearest_type(name, known) not in known:
+                note = f"which the model does not know (it knows {', '.join(self.entity_types)})"
+                strange[f"mentions of type {name}, {note}"] = types[name]
+        for name in self._impossible_types - set(map(broad_type, types)):
+            note = (
+                f"no mention can have the type '{name}' that a pattern asks for (list such names)"
+            )
+            strange[f"sentences in which {note}"] = len(corpus)
+        return strange
+
+    @cached_property
+    def _impossible_types(self) -> set[str]:
+        asked = set(map(broad_type, self._pattern_type.entity_types(self._patterns.names)))
+        asked -= set(map(broad_type, [UNTYPED, *self.entity_types]))
+        return asked and asked - set(map(broad_type, self.preparer.knowledge().types))
 
 
 def checked_matches(

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from relsift.core.data.columns import Bools, Floats, Ints, Strings, Symbols, Table
 from relsift.core.data.corpus import Corpus
 
@@ -54,6 +56,12 @@ class Weights:
     exclusive: bool = False  # a candidate keeps only its best relation
     intercepts: dict[str, float] = field(default_factory=dict)
     kept: Bools | None = None  # the rules to store; the others serve curves at lower thresholds
+    thresholds: dict[str, float] = field(default_factory=dict)  # of the relations with their own
+
+    def thresholds_of(self, relations: Symbols) -> Floats:
+        """The threshold of each row's relation."""
+        own = [self.thresholds.get(name, self.threshold) for name in relations.names]
+        return np.array(own, float)[relations.ids]
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from relsift.core.run.stages import Stage
 
 Details = TypeVar("Details")
 
-FORMAT = 1
+FORMAT = 2
 _TABLES = {"facts": None, "names": None}
 """Settings that name the user's tables. A folder holds what it needs of those, not their paths."""
 

@@ -16,7 +16,7 @@ from relsift.core.contracts import Evaluator, Metrics, Needs, PatternType
 from relsift.core.data.corpus import Corpus, Layer
 from relsift.core.data.trees import Trees
 from relsift.core.errors import UserError
-from relsift.core.model.firing import DIGITS
+from relsift.core.model.firing import DIGITS, between_different_entities
 from relsift.core.model.model import Findings, Model, checked_matches
 from relsift.core.model.rules import Evidence, Predictions, Proposals, Weights
 from relsift.core.run.cache import NO_CACHE, Cache
@@ -140,7 +140,8 @@ class Run:
     def scores(self, split: str) -> Predictions:
         """What would be predicted at any threshold, by the rules that were not kept too."""
         model = replace(self.model, weights=self.weights)
-        return model.score(model.fire(*self.inputs(split, self.pattern_type.needs_to_match)))
+        corpus, trees = self.inputs(split, self.pattern_type.needs_to_match)
+        return between_different_entities(model.score(model.fire(corpus, trees)), corpus)
 
     def inputs(self, split: str, needs: Needs) -> tuple[Corpus, Trees | None]:
         """A split and its trees, with tags and trees only if they are needed."""
@@ -180,5 +181,6 @@ def _rounded(weights: Weights) -> Weights:
         weights,
         rules=replace(rules, weight=weight, precision=precision),
         threshold=float(np.round(weights.threshold, DIGITS)),
-        intercepts={name: round(float(x), DIGITS) for name, x in weights.intercepts.items()},
+        intercepts={name: round(float(x), 2 * DIGITS) for name, x in weights.intercepts.items()},
+        thresholds={name: round(float(x), DIGITS) for name, x in weights.thresholds.items()},
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from relsift.core import Mention, Sentence
 from relsift.core.data.columns import fold
+from relsift.core.data.entity_types import nearest_type, type_key
 from relsift.plugins.patterns.segments import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES, readings
 from relsift.plugins.patterns.syntax import (
     ANY,
@@ -57,7 +58,7 @@ def explain(pattern: str, sentence: Sentence, head: int, tail: int) -> list[int]
     for region, elements in segments:
         if region == TYPES:
             for number, (wanted, mention) in enumerate(zip(elements, arguments, strict=True), 1):
-                if type(wanted) is Entity and wanted.type not in (None, fold(mention.type)):
+                if type(wanted) is Entity and not _is_of(mention, wanted):
                     return f"${number} is of type {mention.type}, not {wanted.type}"
             continue
         found = _cover(elements, regions[region], sentence)
@@ -99,10 +100,15 @@ def _sizes(element: Element, tokens: range, sentence: Sentence) -> Iterator[int]
     elif type(element) is Entity:
         for mention in _outermost(sentence.mentions or ()):
             span = range(mention.start, mention.end)[:: tokens.step]
-            if span == tokens[: len(span)] and element.type in (None, fold(mention.type)):
+            if span == tokens[: len(span)] and _is_of(mention, element):
                 yield len(span)
     elif tokens and _fits(element, sentence.forms[tokens[0]]):
         yield 1
+
+
+def _is_of(mention: Mention, wanted: Entity) -> bool:
+    key = wanted.type and type_key(wanted.type)
+    return key is None or nearest_type(mention.type, [key]) == key
 
 
 def _outermost(mentions: Sequence[Mention]) -> Iterator[Mention]:

@@ -15,6 +15,7 @@ from relsift.plugins.patterns import GeneralSettings
 from relsift.plugins.patterns.filling import TemplateFiller
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.paths import Chains, surface_chains
+from relsift.plugins.patterns.syntax import types_in
 from relsift.plugins.patterns.tally import Tallies, Tally, most_associated
 from relsift.plugins.patterns.templates import argument_templates, context_templates
 
@@ -60,6 +61,9 @@ class GeneralPatterns(PatternType):
 
     def compile(self, patterns: Sequence[str]) -> Matcher:
         return self._last[1] if self._last and self._last[0] is patterns else TrieMatcher(patterns)
+
+    def entity_types(self, patterns: Sequence[str]) -> set[str]:
+        return types_in(patterns)
 
 
 def _filled(template: str, filler: TemplateFiller, tally: Tally, memorising: bool) -> Family:

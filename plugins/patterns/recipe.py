@@ -13,7 +13,7 @@ from relsift.core.run.threads import in_shares
 from relsift.plugins.patterns import RecipeSettings, paths, syntax
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.paths import Chains, graph_chains, surface_chains
-from relsift.plugins.patterns.syntax import Malformed, Variable, Word, parse, parse_each
+from relsift.plugins.patterns.syntax import Malformed, Variable, Word, parse, parse_each, types_in
 
 BATCH = 1 << 16  # candidates whose paths are held at once
 ARCS = syntax.UP, syntax.DOWN
@@ -28,6 +28,9 @@ class SurfacePatterns(PatternType):
 
     def compile(self, patterns: Sequence[str]) -> Matcher:
         return TrieMatcher(patterns)
+
+    def entity_types(self, patterns: Sequence[str]) -> set[str]:
+        return types_in(patterns)
 
 
 class GraphPatterns(PatternType):

@@ -87,6 +87,7 @@ _FIXED: dict[str, Element] = {"*": STAR, "**": ANY, "<*>": Entity(None)}
 _FIXED |= {sign.text: sign for sign in (START, END, EITHER_ORDER, UP, DOWN)}
 _ARGUMENT = r"\$([12])(?::((?:\\.|[^\s\\\[])+))?(?:\[((?:\\.|[^\\\]])*)\])?"
 _ONE_ARGUMENT = re.compile(_ARGUMENT, re.DOTALL)
+_TYPED = re.compile(r"(?<!\S)(?:\$[12]:((?:\\.|[^\s\\\[])+)|<(\S+)>(?!\S))")
 _AFFIXED = re.compile(r"(~?)((?:\\.|[^\\])+?)(~?)", re.DOTALL)
 _PIECE = re.compile(rf"({_ARGUMENT}(?!\S)|(?:\\.|\S)+)", re.DOTALL)
 _RESERVED = re.compile(r"\*.*|\$(\d|(?i:arg)).*|<.+>|\{.+\}|<-|->|&&", re.DOTALL)
@@ -143,6 +144,12 @@ def parse(pattern: str) -> tuple[Element, ...]:
             "Write both arguments, as in '$1 founded $2'; in a shell, use single quotes.",
         )
     return elements
+
+
+def types_in(patterns: Sequence[str]) -> set[str]:
+    """The entity types that some patterns name, folded."""
+    found = set(_TYPED.findall(" ".join(patterns)))
+    return {_unescape(after or within) for after, within in found} - {"*"}
 
 
 def write(*elements: Element) -> str:

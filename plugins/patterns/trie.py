@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relsift.core.data.columns import fold, offsets_of
+from relsift.core.data.entity_types import nearest_type, type_key
 from relsift.plugins.patterns.segments import REGIONS, readings
 from relsift.plugins.patterns.syntax import (
     ANY,
@@ -71,6 +72,8 @@ def build_trie(patterns: Sequence[str]) -> Trie:
                     if type(element) is Gap:
                         node = jumps.setdefault((node, element.least, element.most, STAY), fresh)
                     else:
+                        if type(element) is Entity and element.type is not None:
+                            element = Entity(type_key(element.type))
                         symbol = symbols.setdefault(element, len(symbols))
                         node = steps.setdefault((node, symbol), fresh)
             accepts.append((node, rest.least, rest.most, ACCEPT, index))
@@ -91,7 +94,7 @@ class SymbolTable:
     """The symbols of a trie, each a test that a token or a mention may pass."""
 
     def __init__(self, symbols: dict[Element, int]) -> None:
-        self.entities: dict[str | None, int] = {}
+        self.entities: dict[str, int] = {}
         self.shapes: dict[str, list[int]] = {}
         self.infixes: dict[str, list[int]] = {}
         by_bounds: dict[tuple[int | None, int | None], dict[str, list[int]]] = defaultdict(dict)
@@ -103,7 +106,7 @@ class SymbolTable:
                     by_bounds[_bounds(option)].setdefault(option.text, []).append(symbol)
                 elif type(option) is Shape:
                     self.shapes.setdefault(option.name, []).append(symbol)
-                elif type(option) is Entity:
+                elif type(option) is Entity and option.type is not None:
                     self.entities[option.type] = symbol
         self.parts = [(slice(*bounds), texts) for bounds, texts in by_bounds.items()]
         # Most forms of a batch were in the batches before it.
@@ -111,7 +114,7 @@ class SymbolTable:
 
     def of_type(self, name: str) -> int:
         """The symbol of an entity type."""
-        return self.entities.get(fold(name), NOTHING)
+        return self.entities.get(nearest_type(name, self.entities), NOTHING)
 
     def _of_form(self, form: str) -> bytes:
         """Its symbols, as a buffer of uint32: those of a whole vocabulary join in one call."""

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Symbols, Weights
 from relsift.core.data.columns import Bools, Floats
+from relsift.plugins.scorers.intercepts import log_of_rest
 from relsift.plugins.shared.compiled import Unsigned, kernel
 
 CERTAIN = 600.0  # A greater logit, as from an edited weight, would overflow.
@@ -65,9 +66,9 @@ def _logits(fired: csr_array, weights: Weights) -> tuple[Floats, Bools]:
     """[candidates, relations]: the logit, and whether a rule with a positive weight fired."""
     rules, names = weights.rules, weights.rules.relation.names
     intercepts = np.array([weights.intercepts.get(name, 0.0) for name in names], float)
-    if weights.exclusive:  # A relation that has no rule left still has its share of the odds.
-        ruleless = [value for name, value in weights.intercepts.items() if name not in names]
-        intercepts -= np.logaddexp.reduce([0.0, *ruleless])
+    if weights.exclusive:
+        learned = [name in weights.intercepts for name in names]
+        intercepts[learned] -= log_of_rest(intercepts[learned])
     logits = np.tile(intercepts, (fired.shape[0], 1))
     favoured = np.zeros(logits.shape, bool)
     offsets, entries = fired.indptr.astype(np.uint64), fired.indices.astype(np.int32, copy=False)

@@ -16,6 +16,7 @@ from relsift.core.model.rules import Predictions
 from relsift.core.run.curves import Curve, curve
 from relsift.plugins.scorers import WeightedSettings
 from relsift.plugins.scorers.evidence import precision_and_examples
+from relsift.plugins.scorers.intercepts import base_rates
 from relsift.plugins.scorers.odds import calibration, probabilities
 from relsift.plugins.scorers.sparse import COMMON, DISTANT, JUDGED, fit_sparse, sample_task
 
@@ -57,8 +58,10 @@ class WeightedScorer(Scorer):
                 example=strings([""] * len(terms)),
             )
             named = dict(zip(relations, intercepts.tolist(), strict=True))
-            weights = Weights(rules, exclusive=task.exclusive, intercepts=named)
-            return _calibrated(terms.pattern, weights, dev if dev.corpus.labels.nnz else train)
+            weights = _with_intercepts(Weights(rules, exclusive=task.exclusive), named)
+            return _calibrated(
+                terms.pattern, weights, named, dev if dev.corpus.labels.nnz else train
+            )
 
         fits = [fit_rules(eligible)]
         if corpus.distant and proposals.memorising is not None and proposals.memorising.any():
@@ -94,17 +97,16 @@ class WeightedScorer(Scorer):
         return float(precise.threshold[precise.recall.argmax()])
 
 
-def _calibrated(columns: Ints, weights: Weights, held: Evidence) -> Fit:
+def _with_intercepts(weights: Weights, log_odds: dict[str, float]) -> Weights:
+    return replace(weights, intercepts=base_rates(log_odds) if weights.exclusive else log_odds)
+
+
+def _calibrated(columns: Ints, weights: Weights, log_odds: dict[str, float], held: Evidence) -> Fit:
     rules, corpus = weights.rules, held.corpus
     fired = fire(held.matches, columns, rules, corpus)
     scale, shift = calibration(fired, weights, corpus)
-    weights = replace(
-        weights,
-        rules=replace(rules, weight=(scale * rules.weight).round(DIGITS)),
-        intercepts={
-            name: round(scale * x + shift, DIGITS) for name, x in weights.intercepts.items()
-        },
-    )
+    weights = replace(weights, rules=replace(rules, weight=(scale * rules.weight).round(DIGITS)))
+    weights = _with_intercepts(weights, {name: scale * x + shift for name, x in log_odds.items()})
     found = predictions_of(probabilities(fired, weights), rules.relation.names, weights.exclusive)
     found = judged_only(found, corpus)
     found, gold = _facts(found, corpus) if corpus.distant else (found, len(corpus.expected))

@@ -92,7 +92,10 @@ class EntityFinder(Annotator):
 
     def knowledge(self) -> Knowledge:
         listed = zip(self._list.spelling, self._list.entity, strict=True)
-        return Knowledge(aliases=((alias, entity) for alias, entity in listed if entity))
+        return Knowledge(
+            aliases=((alias, entity) for alias, entity in listed if entity),
+            types=[*self._list.type.names, *self.types, *self.values.values()],
+        )
 
     @cached_property
     def _list(self) -> NameList:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.data.columns import Bools, fold
+from relsift.core.data.columns import Bools
+from relsift.core.data.entity_types import type_key
 from relsift.core.data.tables import UNTYPED
 from relsift.plugins.annotators.entities.capitals import Capitals
 from relsift.plugins.annotators.entities.values import kind_of
@@ -82,7 +83,9 @@ def listed_names(facts: Path | None, names: Path | None) -> tuple[list[Name], li
     listed = [*(read_names(names) if names else ()), *arguments]
     keys, types = [name_key(name.entity) for name in listed], dict[str, str]()
     for key, name in zip(keys, listed, strict=True):
-        if name.type != UNTYPED and fold(types.setdefault(key, name.type)) != fold(name.type):
+        if name.type != UNTYPED and type_key(types.setdefault(key, name.type)) != type_key(
+            name.type
+        ):
             types[key] = UNTYPED  # Washington is listed as a person and as a place.
     typed = [
         Name(spelling, entity, types.get(key) or kind_of(spelling) or UNTYPED)

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from relsift.core import Annotator, Corpus, Knowledge, Origin, Symbols, UserError
-from relsift.core.data.columns import Bools, Ints, fold, ranges
+from relsift.core.data.columns import Bools, Ints, ranges
+from relsift.core.data.entity_types import broad_type
 from relsift.core.data.tables import UNTYPED, Relations
 from relsift.plugins.annotators.settings import DistantSettings
 from relsift.plugins.shared.names import name_key
@@ -138,7 +139,7 @@ def _from_table(rows: Sized) -> Ints:
 
 
 def _fit(found: Symbols, wanted: Symbols) -> Bools:
-    types = Symbols.concat([Symbols.of([UNTYPED]), found, wanted]).map(fold)
+    types = Symbols.concat([Symbols.of([UNTYPED]), found, wanted]).map(broad_type)
     one, other = np.split(types.ids[1:], 2)
     fits: Bools = (one == other) | (one == types.ids[0]) | (other == types.ids[0])
     return fits

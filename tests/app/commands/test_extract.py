@@ -93,7 +93,7 @@ def test_a_fault_leaves_no_output_and_spares_the_old(cli, recipe_run):
 @pytest.mark.parametrize(
     ("file", "damage", "message"),
     [
-        ("model.json", lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade relsift"),
+        ("model.json", lambda text: text.replace('"format": 2', '"format": 3'), "Upgrade relsift"),
         ("model.json", lambda text: text[:50], "damaged model"),
         ("model.json", lambda text: text.replace('"surface"', '"gone"'), "no pattern 'gone'"),
         ("entities/state.json", lambda text: text[:50], "entities=auto"),
@@ -107,8 +107,8 @@ def test_a_damaged_or_newer_model_is_refused(cli, recipe_run, file, damage, mess
 
 
 def test_types_that_the_model_does_not_know_are_reported(cli, recipe_run):
-    Path("in.jsonl").write_text(json.dumps(ADA).replace("PER", "Human"))
-    assert "mentions of type Human" in cli("extract", recipe_run, "in.jsonl").err
+    Path("in.jsonl").write_text(json.dumps(ADA).replace("PER", "Robot"))
+    assert "mentions of type Robot" in cli("extract", recipe_run, "in.jsonl").err
 
 
 def test_a_closed_pipe_ends_it_quietly(recipe_run, tmp_path):

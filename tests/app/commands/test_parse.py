@@ -59,8 +59,8 @@ def test_a_saved_parser_gives_the_same_trees(parser, tmp_path):
 def test_a_later_format_is_refused(tmp_path):
     relsift.parse("text.txt", parser="left_branching", save="kept")
     manifest = tmp_path / "kept" / "parser.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
-    with pytest.raises(UserError, match="format 2"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 3}))
+    with pytest.raises(UserError, match="format 3"):
         relsift.parse("text.txt", model="kept")
 
 

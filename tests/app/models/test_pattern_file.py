@@ -7,7 +7,7 @@ import pytest
 
 from relsift.core import UserError
 from relsift.core.model.rules import read_types, write_types
-from relsift.models.pattern_file import read_rules, write_rules
+from relsift.models.pattern_file import read_patterns, write_patterns
 from relsift.plugins.shared.sheets import read_sheet, write_sheet
 
 ROWS = [
@@ -39,7 +39,7 @@ def saved(rows, **dialect):
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
     (tmp_path / "p").write_bytes(text.encode())
-    rules, _ = read_rules(tmp_path / "p")
+    rules = read_patterns(tmp_path / "p").weights.rules
     assert rules.relation.tolist() == [row[0] for row in ROWS[1:]]
     assert rules.pattern.tolist() == [row[1] for row in ROWS[1:]]
     np.testing.assert_array_equal(rules.weight, [0.75, np.nan, -1.5])
@@ -53,17 +53,25 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
         ("relation\tpattern\tweight\nr\t$1 a $2\thigh\n", "p:2: the weight 'high'"),
         ("relation\tpattern\ttypes\nr\t$1 a $2\tPER ORG\n", "p:2: the types"),
         ("r\t$1 a $2\t0.5\n", "p:1: 3 cells"),
+        ("relation\tpattern\tweights\nr\t$1 a $2\t0.5\n", "p:1: the column 'weights'"),
+        ("relation\tpattern\tscore\nr\t$1 a $2\t0.5\n", "the column 'score' .* 'weight'"),
+        ("relation\tpattern\targs\nr\t$1 a $2\tPER>ORG\n", "the column 'args' .* 'types'"),
+        ("relation\tpatterns\nr\t$1 a $2\n", "the column 'patterns'"),
+        (
+            "relation\tpattern\tthreshold\nr\t$1 a $2\t1\nr\t$1 b $2\t0\n",
+            "p:3: the rows of r differ",
+        ),
     ],
 )
 def test_a_faulty_row_is_named(tmp_path, text, message):
     (tmp_path / "p").write_text(text)
     with pytest.raises(UserError, match=message):
-        read_rules(tmp_path / "p")
+        read_patterns(tmp_path / "p")
 
 
 def test_a_learned_file_is_written_back_unchanged(recipe_run, tmp_path):
     learned = recipe_run / "model" / "patterns.tsv"
-    write_rules(tmp_path / "again.tsv", read_rules(learned)[0])
+    write_patterns(tmp_path / "again.tsv", read_patterns(learned).weights)
     assert (tmp_path / "again.tsv").read_bytes() == learned.read_bytes()
 
 
@@ -95,8 +103,8 @@ def test_any_bytes_give_rules_or_a_message(tmp_path):
     for _ in range(500):
         (tmp_path / "p").write_text("".join(rng.choices(pieces, k=rng.randint(0, 12))))
         try:
-            rules, lines = read_rules(tmp_path / "p")
-            outcomes.add(len(rules) == len(lines) > 0)
+            weights, lines, _ = read_patterns(tmp_path / "p")
+            outcomes.add(len(weights.rules) == len(lines) > 0)
         except UserError as error:
             outcomes.add(str(error.file))
     assert outcomes == {True, str(tmp_path / "p")}

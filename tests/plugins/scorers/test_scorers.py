@@ -14,6 +14,7 @@ from relsift.plugins.patterns.general import GeneralPatterns
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.recipe import SurfacePatterns
 from relsift.plugins.scorers import PrecisionSettings, WeightedSettings, descent
+from relsift.plugins.scorers.intercepts import base_rates
 from relsift.plugins.scorers.odds import calibration, probabilities
 from relsift.plugins.scorers.precision import PrecisionScorer
 from relsift.plugins.scorers.weighted import WeightedScorer
@@ -179,12 +180,14 @@ def test_probabilities_compete_need_a_reason_and_survive_huge_weights():
     weights = weights_of("RSRS", [np.log(2), np.log(3), -0.1, 1e9], intercepts={"S": np.log(2)})
     apart = probabilities(fired, weights).toarray()
     assert apart == pytest.approx(np.array([[2 / 3, 6 / 7], [0, 0], [0, 1]]))
-    together = probabilities(fired, replace(weights, exclusive=True)).toarray()
+    together = probabilities(
+        fired, replace(weights, exclusive=True, intercepts=base_rates(weights.intercepts))
+    ).toarray()
     assert together == pytest.approx(np.array([[2 / 9, 6 / 9], [0, 0], [0, 1]]))
 
 
 def test_other_relations_rows_that_do_not_fire_change_no_score():
-    decisions = {"exclusive": True, "intercepts": {"R": -1.0, "S": 0.5}}
+    decisions = {"exclusive": True, "intercepts": base_rates({"R": -1.0, "S": 0.5})}
     scores = [
         probabilities(csr_array([[True, False]]), weights_of(relations, [2.0, 1.0], **decisions))
         for relations in ("RS", "RR", ["R", "added by hand"])
@@ -201,7 +204,9 @@ def test_calibration_recovers_a_planted_scale_and_shift(exclusive):
     rows = (
         replace(sentence("A", "x", "B", "R" * int(each)), candidates=[(0, 1)]) for each in holds
     )
-    weights = weights_of("R" * 7, logits, exclusive=exclusive, intercepts={"R": 0.0})
+    weights = weights_of(
+        "R" * 7, logits, exclusive=exclusive, intercepts={"R": np.log(0.5) * exclusive}
+    )
     found = calibration(csr_array(np.eye(7, dtype=bool)[rule]), weights, corpus_of(rows))
     assert found == pytest.approx((0.4, -1), abs=0.07)
 
