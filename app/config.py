@@ -30,8 +30,11 @@ from relsift.core.run.preparer import Preparer
 from relsift.core.run.stages import Stage
 from relsift.plugins.shared.inputs import open_inputs
 
-SHARED = ("language", "facts", "names")
+SHARED = ("language", "dates", "facts", "names")
 """Settings of the whole run, which each plugin with a setting of the same name follows."""
+
+
+_NONE = {"name": "none"}  # for a group that an earlier release's run did not have
 
 
 class _Data(msgspec.Struct):
@@ -77,8 +80,11 @@ class Config:
 
     @cached_property
     def choices(self) -> dict[str, Choice]:
-        shared = {key: self[key] for key in SHARED}
-        return {group: installed().choose(group, self[group], shared) for group in STAGES}
+        shared = {key: self[key] for key in SHARED if key in self.values}
+        return {
+            group: installed().choose(group, self.values.get(group, _NONE), shared)
+            for group in STAGES
+        }
 
     @property
     def cache(self) -> Cache:
@@ -87,8 +93,13 @@ class Config:
 
     @cached_property
     def untrained_preparer(self) -> Preparer:
-        """The tokenizer and the entity finder as they are before they have seen any text."""
-        return Preparer({group: Stage(self.choices[group]) for group in ("tokenizer", "entities")})
+        """The annotators that extraction needs, as they are before they have seen any text."""
+        return Preparer(
+            {
+                group: Stage(self.choices[group])
+                for group in ("tokenizer", "entities", "linker", "status")
+            }
+        )
 
     def preparer(self, text: Corpus) -> Preparer:
         """The chosen annotators and parser, which learn from `text` when first used."""
@@ -177,6 +188,8 @@ def store_options() -> None:
     for name, plugin in installed().options("pattern").items():
         node = nodes.get(("scorer", plugin.scorer or "precision"), {"name": plugin.scorer})
         store.store(f"for_{name}", node, "scorer", provider="relsift")
+        status = nodes["status", "none" if plugin.scorer == "precision" else "cues"]
+        store.store(f"for_{name}", status, "status", provider="relsift")
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from classifier import pipeline
 from harness import compare, seconds
 
 from relsift.core import sentences_of
-from relsift.core.data.columns import fold
+from relsift.core.data.text import fold
 from relsift.core.model.extractions import Argument
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.syntax import Gap, parse

@@ -4,11 +4,13 @@ defaults:
   - data: example
   - tokenizer: punkt
   - entities: auto
+  - linker: rules
   - labeller: distant
   - tagger: auto
   - parser: dmv
   - pattern: general
   - scorer: for_${pattern}  # the one that the pattern type asks for
+  - status: for_${pattern}  # cues; the published recipe has none
   - evaluator: relations
   - experiment: null
   - override hydra/hydra_logging: none
@@ -20,6 +22,7 @@ data:
 facts: null  # --facts
 names: null  # --names
 language: en
+dates: unknown  # day_first or month_first, for those like 03/04/2020
 seed: 0
 cache: true
 cache_gigabytes: 5

@@ -8,7 +8,7 @@ import sys
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -66,6 +66,15 @@ class Choice:
         """What `Registry.choose` takes."""
         then = {each.plugin.name: each.values for each in self.then}
         return {"name": self.plugin.name, **self.values} | ({"then": then} if then else {})
+
+    def with_setting(self, name: str, value: object) -> Choice:
+        """The choice with another value of a setting, in each of its plugins that has it."""
+        settings = replace(self.settings, **{name: value}) if name in self.values else self.settings
+        return replace(
+            self,
+            settings=settings,
+            then=tuple(each.with_setting(name, value) for each in self.then),
+        )
 
     def create(self) -> Any:
         """A new instance of the plugin."""

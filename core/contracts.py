@@ -80,9 +80,11 @@ class Reader(Protocol):
 
 
 class Annotator(Fitted, Protocol):
-    """Adds the layer of its group: tokenizer, entities, labeller or tagger.
+    """Adds the layer of its group: tokenizer, entities, linker, labeller, status or tagger.
 
     It is called whenever that layer is needed, and may return a corpus that has it unchanged.
+    A linker sets the mentions' `cluster` and `name`. One of the group `status` is shown what was
+    found as the corpus's relations, and sets their `status` and `cue`.
     """
 
     needs: Needs = frozenset()

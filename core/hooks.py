@@ -19,7 +19,8 @@ class Plugin:
         settings: A dataclass with a default for each field. A field that is named like a setting
             of the whole run (`language`, `facts`, `names`) follows it. `Path` fields are inputs:
             the cache notices when their files change.
-        group: For an annotator: `tokenizer`, `entities`, `labeller` or `tagger`.
+        group: For an annotator: `tokenizer`, `entities`, `linker`, `labeller`, `status`
+            or `tagger`.
         scorer: For a pattern type: the scorer that goes with it unless another is chosen.
     """
 
@@ -39,7 +40,7 @@ def relsift_readers() -> Iterable[Plugin]:
 
 @hookspec
 def relsift_annotators() -> Iterable[Plugin]:
-    """Tokens, entities, labels and tags; see `Annotator`."""
+    """Tokens, entities, links, labels, status and tags; see `Annotator`."""
     return ()
 
 

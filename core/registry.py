@@ -17,7 +17,7 @@ from relsift.core.hooks import Plugin
 
 log = logging.getLogger("relsift")
 
-ANNOTATORS = ("tokenizer", "entities", "labeller", "tagger")
+ANNOTATORS = ("tokenizer", "entities", "linker", "labeller", "status", "tagger")
 STAGES = (*ANNOTATORS, "parser", "pattern", "scorer", "evaluator")
 GROUPS = ("reader", *STAGES)
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from relsift.core import Rules, UserError, Weights
+from relsift.core import Rules, UserError, Weights, installed
 from relsift.core.model.model import Model
 from relsift.core.model.store import MODELS
+from relsift.core.run.preparer import Preparer
+from relsift.core.run.stages import Stage
 from relsift.models.pattern_file import read_patterns, write_patterns
 from relsift.plugins.scorers.intercepts import base_rates
 
@@ -51,6 +53,10 @@ def load_model(folder: Path, names: Path | None = None, patterns: Path | None = 
     if details.format > 1 and details.threshold is not None:
         remedy = f"Set it in the column 'threshold' of {PATTERNS}."
         raise UserError("a threshold has no effect here", remedy, folder / MODELS.manifest)
+    if details.format == 1 and choices["scorer"].plugin.name != "precision":
+        shared = {"language": choices["tokenizer"].values.get("language", "en")}
+        status = Stage(installed().choose("status", {"name": "cues"}, shared))
+        preparer = Preparer({**preparer.stages, "status": status})
     if missing - {"intercept"} or (missing and choices["scorer"].plugin.name == "weighted"):
         weights = _completed(weights, missing, learned_weights(folder))
     return Model(

@@ -64,7 +64,9 @@ def _bare_model(path: Path, names: AnyPath | None, overrides: Sequence[str]) -> 
             lines[int(np.argmax(unlike_precision))],
         )
     scorer = "weighted" if weights.intercepts else "precision"
-    config = compose(["pattern=surface", f"scorer={scorer}", *overrides], names=names)
+    config = compose(
+        ["pattern=surface", f"scorer={scorer}", "status=cues", *overrides], names=names
+    )
     return Model(
         config.untrained_preparer,
         config.choices["pattern"],

@@ -16,7 +16,7 @@ import numpy as np
 import regex
 
 from relsift.core import Corpus, Sentence, UserError, corpus_of, sentences_of
-from relsift.core.data.columns import fold
+from relsift.core.data.text import fold
 from relsift.slots.aliases import Alias
 
 APPLICATION_ID = int.from_bytes(b"rsft")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 
 from relsift.core import Source, UserError
-from relsift.core.data.columns import fold
 from relsift.core.data.entity_types import broad_type
 from relsift.core.data.tables import UNTYPED
+from relsift.core.data.text import fold
 from relsift.core.io.sources import AnyPath
 from relsift.plugins.shared.tables import read_names
 

@@ -3,4 +3,5 @@
 defaults:
   - override /parser: dmv
   - override /pattern: surface
+  - override /status: none
   - override /scorer: precision

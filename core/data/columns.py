@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -17,18 +16,6 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Strings: TypeAlias = NDArray[np.object_]
 Rows: TypeAlias = Ints | Bools | slice
-
-
-# Treebanks and typesetters each have their own spellings of punctuation.
-_PLAIN = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
-_PLAIN |= dict.fromkeys(["``", "''", *"“”„«»"], '"') | {"‘": "'", "–": "--", "—": "--", "…": "..."}
-
-
-def fold(text: str) -> str:
-    """The spelling under which words are compared: no case, composed accents, plain punctuation."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.casefold()).replace("’", "'")
-    return _PLAIN.get(text := text.lower(), text)
 
 
 def strings(values: Iterable[str]) -> Strings:
@@ -51,6 +38,13 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return rows
 
 
+def equal_rows(keys: Ints, others: Ints) -> tuple[Ints, Ints]:
+    """Every pair of a row of `keys` and a row of `others` that are equal, in the order of the first."""
+    order = np.argsort(others, kind="stable")
+    first, last = (np.searchsorted(others[order], keys, side) for side in ("left", "right"))
+    return np.repeat(np.arange(len(keys)), last - first), order[ranges(first, last - first)]
+
+
 def changes(values: Ints) -> Bools:
     """Whether each value is the first, or differs from the one before."""
     changed = np.ones(len(values), bool)
@@ -71,7 +65,7 @@ def among(keys: Ints, others: Ints) -> Bools:
 class Symbols:
     """A column of strings that repeat, as int32 ids into a list of distinct names.
 
-    >>> words = Symbols.of(["to", "be", "To"]).map(fold)
+    >>> words = Symbols.of(["to", "be", "To"]).map(str.lower)
     >>> words.ids.tolist(), words.names
     ([0, 1, 0], ['to', 'be'])
     """
@@ -152,7 +146,7 @@ class Symbols:
         return np.bincount(self.ids, minlength=len(self.names))
 
 
-def optional(default: float) -> Any:
+def optional(default: float | bool) -> Any:
     """A numeric column that may be None, which stands for this value in every row."""
     return field(default=None, metadata={"default": default})
 

@@ -18,19 +18,19 @@ from relsift.core.data.columns import (
     Rows,
     Symbols,
     changes,
-    fold,
     offsets_of,
     ranges,
 )
 from relsift.core.data.tables import (
     Candidates,
+    Facts,
     Mentions,
     Pairs,
     Relations,
     Sentences,
     Tokens,
-    Unreachable,
 )
+from relsift.core.data.text import fold
 from relsift.core.data.trees import Trees
 from relsift.core.errors import UserError
 from relsift.core.io.packing import digest_of
@@ -38,7 +38,7 @@ from relsift.core.io.packing import digest_of
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-Layer: TypeAlias = Literal["tokens", "mentions", "relations", "tags", "trees"]
+Layer: TypeAlias = Literal["tokens", "mentions", "entities", "relations", "status", "tags", "trees"]
 TagSet: TypeAlias = Literal["universal", "penn", "induced", "other"]
 PairTable = TypeVar("PairTable", bound=Pairs)
 
@@ -64,7 +64,8 @@ class Corpus:
     candidates: Candidates = field(default_factory=lambda: Candidates(NONE, NONE))
     relations: Relations = field(default_factory=lambda: NO_RELATIONS)  # labelled yes
     negatives: Relations = field(default_factory=lambda: NO_RELATIONS)  # no; at weight 0, unjudged
-    unreachable: Unreachable = field(default_factory=lambda: Unreachable(NONE, Symbols.of([])))
+    # The input's relations whose arguments share no sentence. Recall must still count them.
+    unreachable: Facts = field(default_factory=lambda: Facts(NONE, Symbols.of([])))
     tagset: TagSet | None = None
     marked: bool = False  # mentions were looked for, though there may be none
     distant: bool = False  # the relations come from a fact table: some are wrong, some missing
@@ -82,6 +83,7 @@ class Corpus:
         present: dict[Layer, bool] = {
             "tokens": len(self.tokens) > 0,
             "mentions": self.marked,
+            "entities": self.mentions.cluster is not None,
             "relations": bool(self.sentences.labelled.any()),
             "tags": self.tokens.tag is not None,
             "trees": self.tokens.head is not None,
@@ -168,9 +170,19 @@ class Corpus:
         return csr_array((found[found], (row[found], kind.ids[found])), shape=shape)
 
     @property
-    def expected(self) -> Symbols:
-        """The type of each relation that recall counts, whether a candidate can have it or not."""
-        return Symbols.concat([self.relations.type, self.unreachable.type])
+    def judges_facts(self) -> bool:
+        """Whether its labels speak of two entities, and not of one sentence's two mentions."""
+        return self.distant or self.mentions.cluster is not None
+
+    @cached_property
+    def expected(self) -> Facts:
+        """The relations that recall counts, whether a candidate can have them or not."""
+        relations = self.relations
+        if self.judges_facts:
+            keys = self.entity_pairs(relations) * len(relations.type.names) + relations.type.ids
+            relations = relations[np.unique(keys, return_index=True)[1]]
+        listed = Facts(self.mentions.sentence[relations.head], relations.type)
+        return Facts.concat([listed, self.unreachable])
 
     def label_weights(self, rows: Rows, relations: Sequence[str]) -> Floats:
         """[rows, relations]: how much each label of some candidates counts; 0 if unjudged."""
@@ -284,7 +296,7 @@ class Corpus:
             mentions=mentions,
             candidates=Candidates(head[apart].astype(np.int32), tail[apart].astype(np.int32)),
             marked=True,
-            skipped=self.skipped + Counter({OVERSIZED: int((~fits).sum())}),
+            skipped=self.skipped | Counter({OVERSIZED: int((~fits).sum())}),
         )
 
     def uncounted(self) -> Corpus:
@@ -320,9 +332,13 @@ class Corpus:
         )
 
     def parts(self, candidates: int) -> Iterator[Corpus]:
-        """Runs of sentences with about this many candidates, to bound what matching holds."""
-        cuts = self.mentions.sentence[self.candidates.head[candidates::candidates]].tolist()
-        return (self.take(slice(*run)) for run in pairwise([0, *cuts, len(self)]))
+        """Runs of documents with about this many candidates, to bound what matching holds."""
+        cuts = self.mentions.sentence[self.candidates.head[candidates::candidates]]
+        starts = self.document_offsets
+        cuts = np.unique(starts[np.searchsorted(starts, cuts, "right") - 1])
+        return (
+            self.take(slice(*run)) for run in pairwise([0, *cuts[cuts > 0].tolist(), len(self)])
+        )
 
     def words_only(self) -> Corpus:
         """The sentences and their tokens, without mentions, labels and counts."""
@@ -369,7 +385,7 @@ class Corpus:
             Candidates.concat(candidates),
             Relations.concat(relations),
             Relations.concat(negatives),
-            Unreachable.concat(unreachable),
+            Facts.concat(unreachable),
             tagset=None if tokens.tag is None else tagsets.pop() if len(tagsets) == 1 else "other",
             marked=any(part.marked for part in parts),
             distant=any(part.distant for part in parts),

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from relsift.core.data.columns import fold
+from relsift.core.data.text import fold
 
 BUILT_IN = ("person", "organization", "place", "date", "number", "other")
 

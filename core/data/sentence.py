@@ -11,15 +11,7 @@ import numpy as np
 from relsift.core.data.assembly import assemble
 from relsift.core.data.columns import Ints, Symbols, offsets_of, strings
 from relsift.core.data.corpus import Corpus
-from relsift.core.data.tables import (
-    UNTYPED,
-    Mentions,
-    Pairs,
-    Relations,
-    Sentences,
-    Tokens,
-    Unreachable,
-)
+from relsift.core.data.tables import UNTYPED, Facts, Mentions, Pairs, Relations, Sentences, Tokens
 
 _BLOCK = 1024  # sentences that become Python objects at a time
 
@@ -58,7 +50,7 @@ class Sentence:
     conllu: str | None = None
     document: int | str | None = None  # equal in a document's sentences; None: it stands alone
     clusters: Sequence[int] | None = None  # for each mention, its entity's number there, or -1
-    unreachable: Sequence[str] | None = None  # its document's relations that no sentence holds
+    unreachable: Sequence[Relation] | None = None  # between clusters that share no sentence
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -123,7 +115,12 @@ def corpus_of(sentences: Iterable[Sentence], skipped: Counter[str] | None = None
             start_char=None if spans is None else spans[:, 0],
             end_char=None if spans is None else spans[:, 1],
         ),
-        unreachable=Unreachable(unreachable_owner, Symbols.of(unreachable)),
+        unreachable=Facts(
+            unreachable_owner,
+            Symbols.of(each.type for each in unreachable),
+            ints(each.head for each in unreachable),
+            ints(each.tail for each in unreachable),
+        ),
         marked=any(row.mentions is not None for row in rows),
         skipped=Counter(skipped or {}),
     )

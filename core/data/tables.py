@@ -15,6 +15,12 @@ class Origin(IntEnum):
     ANNOTATION, TABLE, TEACHER, PERSON = range(4)
 
 
+class Status(IntEnum):
+    """How a sentence stands to a fact that it mentions."""
+
+    STATED, DENIED, UNCERTAIN = range(3)
+
+
 @dataclass(frozen=True, eq=False)
 class Sentences(Table):
     id: Strings
@@ -46,16 +52,19 @@ class Mentions(Table):
     end: Ints
     type: Symbols
     name: Symbols | None = None  # of the entity, where that may differ from the mention's words
+    listed: Bools | None = optional(False)  # whether a table gave its name
     cluster: Ints | None = optional(-1)  # shared by a document's mentions of one entity, if known
     least_score: Floats | None = optional(0.0)  # that a fact about it needs, if it is a guess
 
 
 @dataclass(frozen=True, eq=False)
-class Unreachable(Table):
-    """Relations of the input whose arguments share no sentence, which recall must still count."""
+class Facts(Table):
+    """Relations of documents, apart from any mentions."""
 
     sentence: Ints  # one of their document's
     type: Symbols
+    head: Ints | None = optional(-1)  # the clusters of their arguments, if those are known
+    tail: Ints | None = optional(-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +87,6 @@ class Relations(Candidates):
     """Labels of a pair for one relation."""
 
     type: Symbols
+    _: KW_ONLY
+    status: Ints | None = optional(Status.STATED)
+    cue: Symbols | None = None  # the words that the status rests on

@@ -5,8 +5,9 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 
-from relsift.core.data.columns import Ints, offsets_of, ranges
+from relsift.core.data.columns import Ints, Symbols, offsets_of, ranges
 from relsift.core.data.corpus import Corpus
+from relsift.core.data.tables import Status
 from relsift.core.model.firing import rows_of
 from relsift.core.model.model import Findings
 
@@ -20,7 +21,9 @@ class Argument(msgspec.Struct, omit_defaults=True, gc=False):
     end: int
     start_char: int | None = None  # in the document, for input that came as text
     end_char: int | None = None
-    name: str | None = None  # the entity's own name, where `text` is an alias
+    name: str | None = (
+        None  # the entity's own name, or the value's standard form, if `text` differs
+    )
 
 
 class Extraction(msgspec.Struct, omit_defaults=True, gc=False):
@@ -32,6 +35,7 @@ class Extraction(msgspec.Struct, omit_defaults=True, gc=False):
     patterns: list[str]  # the strongest of the relation that matched, for or against
     weights: list[float | None]  # theirs; None for a pattern that always fires
     text: str
+    status: str  # stated, denied or uncertain
     source: str | None = None
     start_char: int | None = None  # of the sentence in its document
     end_char: int | None = None
@@ -55,6 +59,7 @@ def extractions_of(findings: Findings) -> list[Extraction]:
         found.score.tolist(),
         *_reasons(findings),
         texts,
+        Symbols(found.filled("status"), [status.name.lower() for status in Status]).tolist(),
     ]
     if rows.start_char is not None:
         ends = rows.start_char + [len(text) for text in texts]

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from relsift.core.data.columns import Bools, Ints, Symbols, among, fold
+from relsift.core.data.columns import Bools, Ints, Symbols, among
 from relsift.core.data.corpus import Corpus
 from relsift.core.data.entity_types import nearest_type, type_key
 from relsift.core.data.tables import UNTYPED
+from relsift.core.data.text import fold
 from relsift.core.model.rules import Predictions, Rules, read_types
 
 DIGITS = 4
@@ -64,17 +65,6 @@ def are_correct(predictions: Predictions, corpus: Corpus) -> Bools:
     gold, width = corpus.labels, np.int64(corpus.labels.shape[1] + 1)
     relation = predictions.relation.encode(corpus.relations.type.names, missing=int(width) - 1)
     return among(predictions.candidate * width + relation, rows_of(gold) * width + gold.indices)
-
-
-def between_different_entities(predictions: Predictions, corpus: Corpus) -> Predictions:
-    """Without the predictions that relate an entity to itself."""
-    if not len(predictions):
-        return predictions
-    pairs = corpus.candidates[predictions.candidate]
-    rows = np.r_[pairs.head, pairs.tail]
-    head, tail = np.split(corpus.names_of(rows).ids, 2)
-    one, other = np.split(corpus.mentions.filled("cluster")[rows], 2)
-    return predictions[(head != tail) & ((one != other) | (one < 0))]
 
 
 def judged_only(predictions: Predictions, corpus: Corpus) -> Predictions:

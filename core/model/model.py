@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -13,19 +14,15 @@ from scipy.sparse import csr_array
 
 from relsift.core.choice import Choice
 from relsift.core.contracts import BadPattern, Matcher, PatternType, Scorer
-from relsift.core.data.columns import Symbols
+from relsift.core.data.columns import Bools, Symbols
 from relsift.core.data.corpus import Corpus
 from relsift.core.data.entity_types import broad_type, nearest_type, type_key
-from relsift.core.data.tables import UNTYPED
+from relsift.core.data.tables import UNTYPED, Relations, Status
+from relsift.core.data.text import fold
 from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
-from relsift.core.model.firing import (
-    between_different_entities,
-    fire,
-    keep_entries,
-    predictions_of,
-    rows_of,
-)
+from relsift.core.model.facts import reportable
+from relsift.core.model.firing import fire, keep_entries, predictions_of, rows_of
 from relsift.core.model.rules import Predictions, Rules, Weights
 from relsift.core.run.preparer import Preparer
 
@@ -41,6 +38,7 @@ class Findings:
     rules: Rules
     fired: csr_array  # [candidates, rules]
     reasons: csr_array  # [predictions, rules]
+    unstated: Predictions  # those that are denied or uncertain, reported or not
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +51,12 @@ class Model:
     weights: Weights
     entity_types: tuple[str, ...] = ()  # those seen in training
     place_of: Callable[[int], tuple[Any, int]] | None = None  # a rule's file and line
+    any_status: bool = False  # whether it reports what is denied or uncertain too
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process compiles the patterns for itself."""
-        return Model, (self.preparer, self.pattern, self.scorer, self.weights, self.entity_types)
+        parts = self.preparer, self.pattern, self.scorer, self.weights, self.entity_types
+        return Model, (*parts, None, self.any_status)
 
     def extract(self, corpus: Corpus) -> Findings:
         """Find relations in a corpus as a reader gives it."""
@@ -78,15 +78,36 @@ class Model:
     def predict(self, corpus: Corpus, trees: Trees | None) -> Findings:
         """Find relations in a prepared corpus."""
         fired = self.fire(corpus, trees)
-        found, rules = self.score(fired), self.weights.rules
+        found, rules = self.weigh(fired, corpus), self.weights.rules
         found = found[found.score >= self.weights.thresholds_of(found.relation)]
-        found = between_different_entities(found, corpus)
-        if (least := corpus.mentions.least_score) is not None:
-            pairs = corpus.candidates[found.candidate]
-            found = found[found.score >= np.maximum(least[pairs.head], least[pairs.tail])]
+        unstated = found[found.filled("status") != Status.STATED]
+        found = found if self.any_status else found[found.filled("status") == Status.STATED]
         reasons = fired[found.candidate]
         same = rules.relation.ids[reasons.indices] == found.relation.ids[rows_of(reasons)]
-        return Findings(corpus, found, rules, fired, keep_entries(reasons, same))
+        return Findings(corpus, found, rules, fired, keep_entries(reasons, same), unstated)
+
+    def weigh(self, fired: csr_array, corpus: Corpus) -> Predictions:
+        """What the fired rules suggest at any score, each with its status."""
+        found = self.score(fired)
+        if "status" in self.preparer.stages and len(found):
+            pairs = corpus.candidates[found.candidate]
+            claimed = replace(corpus, relations=Relations(pairs.head, pairs.tail, found.relation))
+            judged = self.preparer.annotate(claimed, "status").relations
+            found = replace(
+                found, status=judged.filled("status") * ~self._intends(fired, found, judged)
+            )
+        return reportable(found, corpus)
+
+    def with_options(self, threshold: float | None = None, any_status: bool = False) -> Model:
+        """The model with one threshold for all relations, or reporting facts of any status."""
+        weights = self.weights
+        if threshold is not None:
+            weights = replace(weights, threshold=threshold, thresholds={})
+        model = replace(self, weights=weights, any_status=any_status)
+        vars(model).update(
+            matcher=self.matcher, _patterns=self._patterns
+        )  # The rules are the same.
+        return model
 
     def fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
         """[candidates, rules]"""
@@ -141,6 +162,17 @@ class Model:
     def _scorer(self) -> Scorer:
         scorer: Scorer = self.scorer.create()
         return scorer
+
+    def _intends(self, fired: csr_array, found: Predictions, judged: Relations) -> Bools:
+        """[predictions]: whether a person's rule for it, which always fires, names its very cue."""
+        rules, intended = self.weights.rules, np.zeros(len(found), bool)
+        if judged.cue is not None and (certain := np.isnan(rules.weight)).any():
+            for row in np.flatnonzero(judged.filled("status")).tolist():
+                own = fired.indices[slice(*fired.indptr[found.candidate[row] :][:2])]
+                own = own[certain[own] & (rules.relation.ids[own] == found.relation.ids[row])]
+                words = set(re.split(r"[\s|]", fold(" ".join(rules.pattern[own]))))
+                intended[row] = judged.cue.at(row).partition(" ")[0] in words
+        return intended
 
     def _strange_types(self, corpus: Corpus) -> Counter[str]:
         """Mentions of a type that training lacked, and types that only the rules have."""

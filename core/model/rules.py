@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from relsift.core.data.columns import Bools, Floats, Ints, Strings, Symbols, Table
+from relsift.core.data.columns import Bools, Floats, Ints, Strings, Symbols, Table, optional
 from relsift.core.data.corpus import Corpus
+from relsift.core.data.tables import Status
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -71,6 +72,7 @@ class Predictions(Table):
     candidate: Ints
     relation: Symbols
     score: Floats
+    status: Ints | None = optional(Status.STATED)
 
 
 def write_types(pairs: Iterable[tuple[str, str]]) -> str:

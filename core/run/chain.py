@@ -1,6 +1,5 @@
 """Several annotators of one layer as one, as in `entities=names+spacy`."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 
 from relsift.core.contracts import Annotator, Knowledge
 from relsift.core.data.columns import offsets_of, ranges
-from relsift.core.data.corpus import OVERSIZED, Corpus
+from relsift.core.data.corpus import Corpus
 from relsift.core.data.tables import Mentions
 
 
@@ -62,7 +61,4 @@ def _with_more_mentions(corpus: Corpus, other: Corpus) -> Corpus:
     taken[ranges(start[earlier], length[earlier])] = 1
     before = offsets_of(taken)
     kept = np.flatnonzero(earlier | (before[start + length] == before[start]))
-    skipped = corpus.skipped - Counter({OVERSIZED: corpus.skipped[OVERSIZED]})  # Counted anew.
-    return replace(corpus, skipped=skipped).with_mentions(
-        both[kept[np.argsort(start[kept], kind="stable")]]
-    )
+    return corpus.with_mentions(both[kept[np.argsort(start[kept], kind="stable")]])

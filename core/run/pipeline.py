@@ -7,22 +7,26 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from relsift.core.choice import Choice
 from relsift.core.contracts import Evaluator, Metrics, Needs, PatternType
-from relsift.core.data.corpus import Corpus, Layer
+from relsift.core.data.corpus import Corpus
+from relsift.core.data.tables import Status
 from relsift.core.data.trees import Trees
 from relsift.core.errors import UserError
-from relsift.core.model.firing import DIGITS, between_different_entities
+from relsift.core.model.firing import DIGITS
 from relsift.core.model.model import Findings, Model, checked_matches
 from relsift.core.model.rules import Evidence, Predictions, Proposals, Weights
 from relsift.core.run.cache import NO_CACHE, Cache
 from relsift.core.run.funnel import Funnel
 from relsift.core.run.preparer import Preparer, Watcher
-from relsift.core.run.splits import draw_splits
+from relsift.core.run.splits import draw_splits, without_pairs_of
+from relsift.core.run.stages import Stage
+
+_TO_EXTRACT: Needs = {"tokens", "mentions", "entities", "relations", "status"}
 
 
 class Run:
@@ -44,6 +48,7 @@ class Run:
         self.preparer = Preparer.learning(
             choices, data["train"], seed, stage_cache, watch, lambda: self.splits["train"]
         )
+        self.cache, self._blind = stage_cache, cast(Preparer | None, None)
         self.trees: Callable[[str], Trees] = cache(lambda s: self.preparer.parse(self.splits[s]))
         self.findings: Callable[[str], Findings] = cache(self._find)
 
@@ -66,20 +71,29 @@ class Run:
     @cached_property
     def annotated(self) -> dict[str, Corpus]:
         """The corpora with tokens and, for extraction, mentions and labels. Tags come later."""
-        layers: list[Layer] = ["tokens", "mentions", "relations"] if self.extracts else ["tokens"]
-        return {name: self.preparer.annotate(corpus, *layers) for name, corpus in self.data.items()}
+        if not self.extracts:
+            return {name: self.preparer.tokenize(corpus) for name, corpus in self.data.items()}
+        prepared = {name: self.preparer.prepare(corpus) for name, corpus in self.data.items()}
+        return {
+            name: self.preparer.annotate(corpus, "relations") for name, corpus in prepared.items()
+        }
 
     @cached_property
     def splits(self) -> dict[str, Corpus]:
-        """The judged candidates, and any held-out split that had to be drawn from train."""
-        splits = {name: corpus.judged() for name, corpus in self.annotated.items()}
+        """The annotated corpora, and any held-out split that had to be drawn from train."""
+        splits = dict(self.annotated)
         if self.extracts:
             for corpus in splits.values():
                 _require_labels(corpus)
         missing = [] if "dev" in splits or ("test" in splits and not self.extracts) else ["dev"]
         if splits["train"].distant and "test" not in splits:
             missing.append("test")
-        return splits | draw_splits(splits["train"], missing, self.seed) if missing else splits
+        if splits["train"].distant:
+            given = splits.keys() - {"train"}
+            splits |= {n: without_pairs_of(splits["train"], splits[n], self._as_new) for n in given}
+        if missing:
+            splits |= draw_splits(splits["train"], missing, self.seed, self._as_new)
+        return splits | {"train": splits["train"].judged()}
 
     @cached_property
     def proposals(self) -> Proposals:
@@ -116,9 +130,7 @@ class Run:
             weights = replace(weights, rules=weights.rules[weights.kept], kept=None)
         Funnel.of(self.splits["train"], self.proposals, weights.rules).check()
         return Model(
-            self.preparer.keeping(
-                {"tokens", "mentions", "relations", *self.pattern_type.needs_to_match}
-            ),
+            self.preparer.keeping({*_TO_EXTRACT, *self.pattern_type.needs_to_match}),
             self.choices["pattern"],
             self.choices["scorer"],
             weights,
@@ -141,12 +153,25 @@ class Run:
         """What would be predicted at any threshold, by the rules that were not kept too."""
         model = replace(self.model, weights=self.weights)
         corpus, trees = self.inputs(split, self.pattern_type.needs_to_match)
-        return between_different_entities(model.score(model.fire(corpus, trees)), corpus)
+        found = model.weigh(model.fire(corpus, trees), corpus)
+        return found[found.filled("status") == Status.STATED]
 
     def inputs(self, split: str, needs: Needs) -> tuple[Corpus, Trees | None]:
         """A split and its trees, with tags and trees only if they are needed."""
         corpus, _ = self.preparer.for_patterns(self.splits[split], needs - {"trees"})
         return corpus, self.trees(split) if "trees" in needs else None
+
+    def _as_new(self, train: Corpus, held_out: Corpus) -> Corpus:
+        """Held-out documents with the mentions that a finder which has not seen them finds."""
+        if self.data["train"].marked:
+            return held_out
+        if self._blind is None:
+            choice = self.choices["entities"].with_setting("forget_unseen", True)
+            finder = Stage(choice, train.words_only, self.seed, self.cache)
+            self._blind = Preparer(
+                {**self.preparer.keeping(_TO_EXTRACT).stages, "entities": finder}, self.watch
+            )
+        return self._blind.annotate(self._blind.prepare(held_out.words_only()), "relations")
 
     def _find(self, split: str) -> Findings:
         return self.model.predict(*self.inputs(split, self.pattern_type.needs_to_match))

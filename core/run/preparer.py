@@ -1,10 +1,11 @@
 """The one way from what a reader gives to what patterns match:
 
-tokens → mentions → labels → tags → trees
+tokens → mentions → entities → labels → tags → trees
 """
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -24,7 +25,9 @@ Watcher: TypeAlias = Callable[[str], AbstractContextManager[Any]]
 _STEPS: dict[Layer, tuple[str, str]] = {
     "tokens": ("tokenizer", "tokenise"),
     "mentions": ("entities", "find entities"),
+    "entities": ("linker", "link"),
     "relations": ("labeller", "label"),
+    "status": ("status", "judge"),
     "tags": ("tagger", "tag"),
     "trees": ("parser", "parse"),
 }
@@ -56,10 +59,13 @@ class Preparer:
         stages: dict[str, Stage] = {}
         self = cls(stages, watch)
         grammar = for_grammar or (lambda: self.tokenize(text))
+        prepared = functools.cache(lambda: self.prepare(text))
         training = {
             "tokenizer": lambda: text,
             "entities": lambda: self.tokenize(text),
-            "labeller": lambda: self.prepare(text),
+            "linker": lambda: self.annotate(text, "tokens", "mentions"),
+            "labeller": prepared,
+            "status": for_grammar or prepared,
             "tagger": grammar,
             "parser": lambda: self.for_parser(grammar()),
         }
@@ -80,8 +86,13 @@ class Preparer:
         return self.annotate(corpus, "tokens")
 
     def prepare(self, corpus: Corpus) -> Corpus:
-        """Add what makes candidates of a reader's corpus: its tokens and mentions."""
-        return self.annotate(corpus, "tokens", "mentions")
+        """Add what makes candidates of a reader's corpus: its tokens, mentions and entities.
+
+        Where the input marks mentions and says nothing of their entities, they stay as they are.
+        """
+        is_final = corpus.marked and "entities" not in corpus.has
+        corpus = self.annotate(corpus, "tokens", "mentions")
+        return corpus if is_final else self.annotate(corpus, "entities")
 
     def for_parser(self, corpus: Corpus) -> Corpus:
         """A tokenised corpus, with tags if the parser needs them."""

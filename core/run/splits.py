@@ -1,17 +1,25 @@
 """Drawing held-out splits from a corpus that came without them."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
-from relsift.core.data.columns import Ints, among, changes
+from relsift.core.data.columns import Bools, Ints, Symbols, among, changes
 from relsift.core.data.corpus import Corpus
+from relsift.core.data.tables import Facts, Pairs
 
 HELD_OUT = 0.15  # of the data, for each split: enough to choose a threshold on
 LEAST_DOCUMENTS = 20  # so that each held-out split has three
 
+AsNew: TypeAlias = Callable[[Corpus, Corpus], Corpus]
+"""From the training documents and some held-out ones, to those as they would be without them."""
 
-def draw_splits(corpus: Corpus, names: list[str], seed: int) -> dict[str, Corpus]:
+
+def draw_splits(
+    corpus: Corpus, names: list[str], seed: int, as_new: AsNew = lambda train, held_out: held_out
+) -> dict[str, Corpus]:
     """A share of the corpus for each name, and the rest as "train".
 
     Whole documents are held out or, where they are too few, entity pairs.
@@ -21,11 +29,50 @@ def draw_splits(corpus: Corpus, names: list[str], seed: int) -> dict[str, Corpus
         document[corpus.mentions.sentence[corpus.relations.head]] if corpus.distant else document
     )
     random = np.random.default_rng(seed)
-    if not len(corpus.relations) or len(np.unique(counted)) >= min(LEAST_DOCUMENTS, len(corpus)):
-        train, *others = _by_document(corpus, document, len(names), random)
-    else:
+    if len(corpus.relations) and len(np.unique(counted)) < min(LEAST_DOCUMENTS, len(corpus)):
         train, *others = _by_entity_pair(corpus, len(names), random)
+    else:
+        dealt = _deal_documents(corpus, document, len(names), random)[document]
+        train, *others = (corpus.take(dealt == split) for split in range(len(names) + 1))
+        if corpus.distant:
+            others = [without_pairs_of(train, part, as_new) for part in others]
     return {"train": train} | {n: part.uncounted() for n, part in zip(names, others, strict=True)}
+
+
+def _with_missed_facts(found: Corpus, listed: Corpus) -> Corpus:
+    """One annotation of some sentences, with the facts that only another has as unreachable."""
+    ends = [np.r_[each.relations.head, each.relations.tail] for each in (found, listed)]
+    names = Symbols.concat([found.names[ends[0]], listed.names[ends[1]]]).ids.astype(np.int64)
+    types = Symbols.concat([found.relations.type, listed.relations.type])
+    pairs = [np.split(part, 2) for part in np.split(names, [len(ends[0])])]
+    keys = (
+        np.concatenate([head * len(names) + tail for head, tail in pairs]) * len(types.names)
+        + types.ids
+    )
+    have, wanted = np.split(keys, [len(found.relations)])
+    rows = np.unique(wanted, return_index=True)[1]
+    missed = listed.relations[rows[~among(wanted[rows], have)]]
+    return replace(found, unreachable=Facts(listed.mentions.sentence[missed.head], missed.type))
+
+
+def without_pairs_of(train: Corpus, held_out: Corpus, as_new: AsNew) -> Corpus:
+    """A table gives two names one label wherever they stand, so only new pairs measure anything."""
+    learned = train.entity_pairs(train.relations, ordered=False)
+
+    def unseen(part: Corpus) -> Corpus:
+        name = part.names.encode(train.names.names).astype(np.int64)
+
+        def new(pairs: Pairs) -> Bools:
+            low, high = np.sort([name[pairs.head], name[pairs.tail]], axis=0)
+            return (low < 0) | ~among(low * len(train.names.names) + high, learned)
+
+        return replace(
+            part,
+            candidates=part.candidates[new(part.candidates)],
+            relations=part.relations[new(part.relations)],
+        )
+
+    return _with_missed_facts(unseen(as_new(train, held_out)), unseen(held_out))
 
 
 def _deal(items: int, splits: int, random: np.random.Generator) -> Ints:
@@ -46,32 +93,6 @@ def _deal_pairs(corpus: Corpus, splits: int, random: np.random.Generator) -> tup
     return dealt[pair[: len(keys[0])]], dealt[pair[len(keys[0]) :]]
 
 
-def _by_document(
-    corpus: Corpus, document: Ints, splits: int, random: np.random.Generator
-) -> list[Corpus]:
-    dealt = _deal(len(corpus.document_offsets) - 1, splits, random)
-    if not corpus.distant:
-        return [corpus.take(dealt[document] == split) for split in range(splits + 1)]
-    # A table gives an entity pair one label wherever it stands. So documents follow a pair of
-    # theirs, and what was learned from is left unjudged, for the scores to measure new facts.
-    dealt[:] = 0
-    for pairs, split in zip(
-        (corpus.candidates, corpus.relations), _deal_pairs(corpus, splits, random), strict=True
-    ):
-        dealt[document[corpus.mentions.sentence[pairs.head]]] = split
-    of_mention = dealt[document[corpus.mentions.sentence]]
-    keys = [corpus.entity_pairs(x, ordered=False) for x in (corpus.candidates, corpus.relations)]
-    learned = keys[0][of_mention[corpus.candidates.head] == 0]
-    unseen = replace(
-        corpus,
-        candidates=corpus.candidates[~among(keys[0], learned)],
-        relations=corpus.relations[~among(keys[1], learned)],
-    )
-    return [
-        (unseen if split else corpus).take(dealt[document] == split) for split in range(splits + 1)
-    ]
-
-
 def _by_entity_pair(corpus: Corpus, splits: int, random: np.random.Generator) -> list[Corpus]:
     of_candidate, of_relation = _deal_pairs(corpus, splits, random)
     of_unreachable = _deal(len(corpus.unreachable), splits, random)
@@ -87,3 +108,17 @@ def _by_entity_pair(corpus: Corpus, splits: int, random: np.random.Generator) ->
         used = corpus.mentions.sentence[np.r_[part.candidates.head, part.relations.head]]
         parts.append(part.take(np.r_[used, part.unreachable.sentence]) if split else part)
     return parts
+
+
+def _deal_documents(
+    corpus: Corpus, document: Ints, splits: int, random: np.random.Generator
+) -> Ints:
+    if not corpus.distant:
+        return _deal(len(corpus.document_offsets) - 1, splits, random)
+    # Each document follows a pair of its own, so that few facts stand in two splits.
+    dealt = np.zeros(len(corpus.document_offsets) - 1, np.int64)
+    for pairs, split in zip(
+        (corpus.candidates, corpus.relations), _deal_pairs(corpus, splits, random), strict=True
+    ):
+        dealt[document[corpus.mentions.sentence[pairs.head]]] = split
+    return dealt

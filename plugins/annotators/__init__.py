@@ -1,13 +1,16 @@
-"""Tokens, entities, labels and tags."""
+"""Tokens, entities, links, labels, tags, and the status of facts."""
 
 from collections.abc import Iterator
 
 from relsift.core import Plugin, hookimpl
 from relsift.plugins.annotators.settings import (
     AutoTaggerSettings,
+    CapitalsSettings,
+    CueSettings,
     DistantSettings,
     EntitySettings,
     InducedSettings,
+    LinkSettings,
     NameSettings,
     SpacySettings,
     TokenizerSettings,
@@ -25,11 +28,20 @@ _ANNOTATORS: dict[str, dict[str, tuple[str, type | None, str]]] = {
         "auto": (
             "entities.finder:EntityFinder",
             EntitySettings,
-            "Listed names, values and capitals",
+            "Listed names, values and a tagger",
         ),
+        "capitals": ("entities.finder:EntityFinder", CapitalsSettings, "The same, by capitals"),
         "names": ("entities.finder:EntityFinder", NameSettings, "Only the names in the tables"),
         "nltk": ("with_nltk:NltkEntities", None, "NLTK's English entity chunker"),
         "spacy": ("with_spacy:SpacyEntities", SpacySettings, "A spaCy pipeline's entities"),
+    },
+    "linker": {
+        "rules": ("links.linker:Linker", LinkSettings, "Short names, abbreviations and pronouns"),
+        "none": ("nothing:Nothing", None, "Each mention stands for its own words"),
+    },
+    "status": {
+        "cues": ("status.judge:CueJudge", CueSettings, "Denial and doubt, by cues and their scope"),
+        "none": ("nothing:Nothing", None, "Whatever matches is stated"),
     },
     "labeller": {
         "distant": (

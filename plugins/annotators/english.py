@@ -6,9 +6,9 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-MONTHS = word_set("""
-    January February March April May June July August September October November December
-    Jan. Feb. Mar. Apr. Jun. Jul. Aug. Sep. Sept. Oct. Nov. Dec.""")
+MONTH_NAMES = ["January", "February", "March", "April", "May", "June", "July", "August"]
+MONTH_NAMES += ["September", "October", "November", "December"]
+MONTHS = word_set("Jan. Feb. Mar. Apr. Jun. Jul. Aug. Sep. Sept. Oct. Nov. Dec.") | {*MONTH_NAMES}
 DAYS = word_set("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
 
 TITLES = word_set("""
@@ -32,11 +32,18 @@ NAME_STARTS = word_set(
 )
 """Common words that, before another capital, start a name even where they start a sentence."""
 
-ABBREVIATIONS = word_set("""
+SECTIONS = word_set("""
+    Abstract Aim Aims Background Conclusion Conclusions Design Discussion Findings Introduction
+    Materials Method Methods Note Objective Objectives Purpose Results Summary Update""")
+
+STATES = word_set("""
+    Ala. Ariz. Calif. Colo. Conn. Fla. Ga. Ill. Ind. Kan. Ky. La. Md. Mass. Mich. Minn. Miss. Mo.
+    Neb. Nev. Okla. Ore. Pa. Tenn. Va. Vt. Wash. Wis. Wyo.""")
+
+ABBREVIATIONS = STATES | word_set("""
     St. Mt. Ft. Ave. Blvd. Rd. Dept. Univ. No. Nos. Vol. Fig. Figs. Eq. Ph.D. vs. v. etc. al. cf.
-    ca. c. b. d. p. pp. approx. Ala. Ariz. Calif. Colo. Conn. Fla. Ga. Ill. Ind. Kan. Ky. La. Md.
-    Mass. Mich. Minn. Miss. Mo. Neb. Nev. Okla. Ore. Pa. Tenn. Va. Vt. Wash. Wis. Wyo.
-    """) | {word for word in MONTHS | TITLES | NAME_ENDINGS if word.endswith(".")}
+    ca. c. b. d. p. pp. approx.""")
+ABBREVIATIONS |= {word for word in MONTHS | TITLES | NAME_ENDINGS if word.endswith(".")}
 
 STARTERS = word_set("""
     A About According Across After Afterwards Again Against All Along Already Also Although Among An

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from relsift.plugins.shared.settings import check_bounds
+
+DateOrder: TypeAlias = Literal["unknown", "day_first", "month_first"]
 
 
 @dataclass(frozen=True)
@@ -13,41 +15,59 @@ class TokenizerSettings:
 
     Attributes:
         abbreviations: Further ones, each with its full stop: `tokenizer.abbreviations=[Hbf.,Str.]`.
+        facts, names: The run's tables. No sentence ends within a name of theirs.
     """
 
     abbreviations: tuple[str, ...] = ()
+    facts: Path | None = None
+    names: Path | None = None
     language: str = "en"
 
 
 @dataclass(frozen=True)
 class EntitySettings:
-    """The input's own mentions; else the tables' names, dates and numbers, and capitalised runs.
+    """The input's own mentions; else the tables' names, values, and what the recogniser finds.
 
     Attributes:
-        capitals: Whether runs of capitalised words are names, though no table lists them.
+        recogniser: Whether a tagger finds the names that no table lists. It learns from the run's
+            annotation or tables, and starts from the shipped English model.
+        capitals: Whether runs of capitalised words are names, where there is no recogniser.
         guess_score: In a run with `--names`, scores are learned on listed names alone. A fact about
             an unlisted name must then reach this score, besides the model's threshold.
         values: Dates, numbers and web addresses. `auto` finds the kinds that the facts are about.
         case: Whether a listed name's capitals must be in the text. With `auto` they must, except
             for a type whose names the training text mostly has in lower case.
+        forget_unseen: Whether to drop the facts' names that the training text lacks. A run does
+            so to score held-out documents as new ones.
     """
 
+    recogniser: bool = True
     capitals: bool = True
+    forget_unseen: bool = False
     guess_score: float = 0.5
     values: Literal["auto", "all", "none"] = "auto"
     case: Literal["auto", "match", "ignore"] = "auto"
     facts: Path | None = None
     names: Path | None = None
     language: str = "en"
+    dates: DateOrder = "unknown"
 
     def __post_init__(self) -> None:
         check_bounds(self, guess_score=(0, 1))
 
 
 @dataclass(frozen=True)
+class CapitalsSettings(EntitySettings):
+    """The input's own mentions; else the tables' names, values, and runs of capitalised words."""
+
+    recogniser: bool = False
+
+
+@dataclass(frozen=True)
 class NameSettings(EntitySettings):
     """The input's own mentions; else only the names in the tables. See `entities=auto`."""
 
+    recogniser: bool = False
     capitals: bool = False
     values: Literal["auto", "all", "none"] = "none"
 
@@ -70,13 +90,44 @@ class DistantSettings:
     Attributes:
         symmetric: The relations that hold both ways: `labeller.symmetric=[spouse,sibling]`.
         negatives: The pairs that have no relation unless the table says so: those whose two names
-            are `listed` in either table, or `known` from some fact, or `all`. Others are left out.
+            are `listed` in either table, or `known` from some fact, or `all`.
+        unknown_weight: How much any other pair counts as a negative, from 0 for not at all to 1.
     """
 
     symmetric: tuple[str, ...] = ()
     negatives: Literal["listed", "known", "all"] = "listed"
+    unknown_weight: float = 0.3
     facts: Path | None = None
     names: Path | None = None
+    language: str = "en"
+    dates: DateOrder = "unknown"
+
+    def __post_init__(self) -> None:
+        check_bounds(self, unknown_weight=(0, 1))
+
+
+@dataclass(frozen=True)
+class LinkSettings:
+    """Joins the mentions of one entity within a document, and reports it by its fullest name.
+
+    Attributes:
+        pronouns: Whether pronouns, and phrases such as "the company", are mentions too.
+    """
+
+    pronouns: bool = True
+    language: str = "en"
+
+
+@dataclass(frozen=True)
+class CueSettings:
+    """Tells what a sentence states from what it denies, supposes, or says of someone else.
+
+    Attributes:
+        file: Cues of your own, in place of those that are shipped for the language.
+    """
+
+    file: Path | None = None
+    language: str = "en"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.data.columns import Bools, Floats, Ints, Table, ranges
+from relsift.core.data.columns import Bools, Ints, Table, ranges
 from relsift.core.data.tables import Mentions
 
 _LOOSE_SPACE = re.compile(r" (?=[,%]|['’]s\b)|(?<=\w['’]) |(?<=[$€£¥]) ")
@@ -35,15 +35,30 @@ class NamedSpans(Table):
         start, end = np.array([entity[:2] for entity in found], np.int64).reshape(-1, 2).T
         return cls.spelled(corpus, start, end, Symbols.of(entity[2] for entity in found))
 
-    def added_to(self, corpus: Corpus, least_score: Floats | None = None) -> Corpus:
-        """The corpus with these spans as its mentions."""
+    @classmethod
+    def marked_in(cls, corpus: Corpus) -> "NamedSpans":
+        """A corpus's own mentions, but for those that overlap an earlier or a longer one."""
+        mentions, first = corpus.mentions, corpus.offsets[corpus.mentions.sentence]
+        spans = cls(first + mentions.start, first + mentions.end, mentions.type, corpus.spellings)
+        spans = spans[np.lexsort((-spans.end, spans.start))]
+        return spans[spans.start >= np.maximum.accumulate(np.append(0, spans.end))[:-1]]
+
+    def apart_from(self, others: "NamedSpans", corpus: Corpus) -> "NamedSpans":
+        """Those that share no token with any of the others."""
+        taken = covered(others.start, others.end, len(corpus.tokens))
+        return self[count_within(taken, self.start, self.end) == 0]
+
+    def added_to(self, corpus: Corpus, listed: int = 0, guess_score: float | None = None) -> Corpus:
+        """The corpus with these spans as its mentions. A table gave the first `listed` of them."""
         order = np.argsort(self.start, kind="stable")
-        found, least = self[order], None if least_score is None else least_score[order]
+        found, least = self[order], None if guess_score is None else (order >= listed) * guess_score
         sentence = sentence_of(corpus, found.start)
         start, end = (edge - corpus.offsets[sentence] for edge in (found.start, found.end))
         sentence, start, end = (column.astype(np.int32) for column in (sentence, start, end))
         types, names = found.type.compact(), found.name.compact()
-        return corpus.with_mentions(Mentions(sentence, start, end, types, names, least_score=least))
+        return corpus.with_mentions(
+            Mentions(sentence, start, end, types, names, listed=order < listed, least_score=least)
+        )
 
 
 def sentence_of(corpus: Corpus, tokens: Ints) -> Ints:

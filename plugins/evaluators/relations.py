@@ -5,7 +5,8 @@ import numpy as np
 from relsift.core import Corpus, Evaluator, Metrics
 from relsift.core.data.columns import Bools, among
 from relsift.core.data.tables import Pairs
-from relsift.core.model.firing import are_correct, judged_only
+from relsift.core.model.facts import scored
+from relsift.core.model.firing import are_correct
 from relsift.core.model.rules import Predictions
 from relsift.core.run.curves import curve, precision_recall_f1
 from relsift.core.run.pipeline import Run
@@ -17,17 +18,16 @@ class RelationEvaluator(Evaluator):
     def evaluate(self, run: Run) -> Metrics:
         split = run.held_out
         corpus, dev = run.splits[split], run.splits["dev"]
-        found = judged_only(run.findings(split).predictions, corpus)
-        scored = judged_only(run.scores(split), corpus)
-        points = curve(scored.score, are_correct(scored, corpus), len(corpus.expected))
+        found = scored(run.findings(split).predictions, corpus)
+        at_any_score = scored(run.scores(split), corpus)
+        points = curve(at_any_score.score, are_correct(at_any_score, corpus), len(corpus.expected))
         return {
             **score_relations(found, corpus),
             "split": split,
             "threshold": run.model.weights.threshold,
             "unseen_pairs": score_unseen_pairs(found, corpus, run.splits["train"]),
             "dev": figures(
-                are_correct(judged_only(run.findings("dev").predictions, dev), dev),
-                len(dev.expected),
+                are_correct(scored(run.findings("dev").predictions, dev), dev), len(dev.expected)
             ),
             "curve": {name: values.round(4).tolist() for name, values in points.columns().items()},
         }
@@ -47,7 +47,7 @@ def figures_of(correct: int, predicted: int, gold: int) -> Metrics:
 
 def score_relations(found: Predictions, corpus: Corpus) -> Metrics:
     """Overall and per relation. Recall counts the relations that no candidate reaches too."""
-    correct, gold = are_correct(found, corpus), corpus.expected
+    correct, gold = are_correct(found, corpus), corpus.expected.type
     names = sorted({*gold.tolist(), *found.relation.tolist()})
     predicted, listed = found.relation.encode(names), gold.encode(names)
     per_relation = {
@@ -73,4 +73,6 @@ def score_unseen_pairs(found: Predictions, corpus: Corpus, train: Corpus) -> Met
         return (low < 0) | ~among(low * np.int64(len(train.names.names)) + high, seen)
 
     correct = are_correct(found, corpus)[unseen(corpus.candidates[found.candidate])]
-    return figures(correct, int(unseen(corpus.relations).sum()))
+    return figures(
+        correct, len(corpus.expected) if corpus.distant else int(unseen(corpus.relations).sum())
+    )

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from relsift.core import Mention, Sentence
-from relsift.core.data.columns import fold
 from relsift.core.data.entity_types import nearest_type, type_key
+from relsift.core.data.text import fold
 from relsift.plugins.patterns.segments import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES, readings
 from relsift.plugins.patterns.syntax import (
     ANY,

@@ -14,8 +14,8 @@ from unicodedata import category
 from msgspec import Struct
 
 from relsift.core import BadPattern
-from relsift.core.data.columns import fold
 from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.data.text import fold
 
 Parsed = TypeVar("Parsed")
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from relsift.core.data.columns import fold, offsets_of
+from relsift.core.data.columns import offsets_of
 from relsift.core.data.entity_types import nearest_type, type_key
+from relsift.core.data.text import fold
 from relsift.plugins.patterns.segments import REGIONS, readings
 from relsift.plugins.patterns.syntax import (
     ANY,

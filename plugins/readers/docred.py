@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from relsift.core import Corpus, Mention, Reader, Sentence, Source, corpus_of
+from relsift.core import Corpus, Mention, Reader, Relation, Sentence, Source, corpus_of
 from relsift.core.data.tables import UNTYPED
 from relsift.plugins.readers.by_entity import label
 from relsift.plugins.readers.records import Offset, batched, has_keys, records
@@ -73,5 +73,5 @@ def _sentences(
             source=source.name,
             line=line,
             document=number,
-            unreachable=None if s else across,
+            unreachable=None if s else [Relation(h, t, kind) for h, kind, t in across],
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from relsift.core import Corpus, Mention, Sentence, Source, UserError, corpus_of
+from relsift.core import Corpus, Mention, Relation, Sentence, Source, UserError, corpus_of
 from relsift.plugins.readers.by_entity import label
 from relsift.plugins.readers.records import batched
 from relsift.plugins.readers.standoff import MarkedText, StandoffReader, check_quotation
@@ -66,10 +66,11 @@ def _labelled(
     named = dict.fromkeys(each.name for mentions in marked for each in mentions)
     cluster = {name: number for number, name in enumerate(named) if name not in _NO_CONCEPT}
     labels, across = label(concepts, facts, skipped)
+    lost = [Relation(cluster.get(h, -1), cluster.get(t, -1), kind) for h, kind, t in across]
     for sentence, mentions, relations in zip(sentences, marked, labels, strict=True):
         unnamed = [each._replace(name=None) for each in mentions]
         clusters = [cluster.get(each.name, -1) for each in mentions]
         yield replace(
-            sentence, mentions=unnamed, relations=relations, clusters=clusters, unreachable=across
+            sentence, mentions=unnamed, relations=relations, clusters=clusters, unreachable=lost
         )
-        across = []
+        lost = []

@@ -20,7 +20,7 @@ from relsift.core import (
     corpus_of,
     installed,
 )
-from relsift.core.data.columns import fold
+from relsift.core.data.text import fold
 from relsift.plugins.readers.records import batched
 from relsift.plugins.readers.text import passages
 
@@ -152,6 +152,6 @@ def _sentences(
             text=document.text[base : spans[last - 1][1]],
             start_char=None if document.is_sentence else base,
             document=f"{document.line} {document.id}",
-            unreachable=None if s else unreachable,
+            unreachable=None if s else [Relation(-1, -1, kind) for kind in unreachable],
             spans=[(start - base, end - base) for start, end in spans[first:last]],
         )

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from relsift.core import Corpus, Reader, Source, Symbols
-from relsift.core.data.columns import Ints, offsets_of, strings
+from relsift.core.data.columns import Bools, Ints, offsets_of, strings
 from relsift.core.data.tables import Sentences
+from relsift.plugins.readers import layout
 
 _NOT_PROSE = re.compile(
     r"\.(ann|bib|cfg|conf|conll.?|css|csv|html?|ini|ipynb|js|jsonl?|log|ndjson|pdf|py|rtf|sh|svg"
@@ -17,16 +18,13 @@ _NOT_PROSE = re.compile(
 )
 _DATA = re.compile(r"""\s*(\{\s*["'}]|\[\s*[{\["\]]|<[?!]|<html|%PDF)""", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_FINISHED = re.compile(r"""[.!?…。！？।؟۔][\s"'”’»)」]*$""")
-_ITEM = re.compile(r"\s*([-*•#>]+|\d{1,2}\))\s")
-_NARROWEST, _WIDEST = 40, 160  # columns at which text is wrapped
 _INNER_STOP = re.compile(r"""[^\W\d_A-Z]{3}[.!?]["”’)]? +["“‘(]?[A-ZÀ-Þ]|[。！？].""")
 MAX_DOCUMENT = 100_000  # characters, past which a file is cut at its next paragraph
 _MAX_HELD = 1 << 20  # characters that are held back for a document to end
 
 
 class TextReader(Reader):
-    """Tells by the first lines whether the text is hard-wrapped."""
+    """Tells for each paragraph whether it is hard-wrapped."""
 
     priority = -20
 
@@ -38,18 +36,21 @@ class TextReader(Reader):
         return not (table or binary or _DATA.match(head) or _NOT_PROSE.fullmatch(source.suffix))
 
     def read(self, source: Source) -> Iterator[Corpus]:
-        width = self.width(source)
-        alone = width is None and _has_a_sentence_a_line(source)
+        alone = self._has_a_sentence_a_line(source)
         held, line, start = "", 1, 0
         for first_line, block in chain(source.blocks(), [(0, b"")]):
             text = held + source.decode(block, first_line)
             lines = _lines(text)
-            breaks = np.arange(len(lines) + 1) if width is None else _paragraphs(lines, width)
+            breaks = np.append(0, np.flatnonzero(~self.runs_on(lines)) + 1)
             bounds = offsets_of(np.fromiter(map(len, lines), np.int64) + 1)[breaks]
             texts = [text[a:b] for a, b in pairwise(bounds.tolist())]
             document = np.arange(len(texts)) if alone else _documents(texts)
-            # The last document may go on in the next block.
-            whole = len(texts) if not block else int(np.searchsorted(document, document[-1]))
+            # The last line is empty or cut short, and the document before it may go on.
+            whole = (
+                int(np.searchsorted(document, document[max(-2, -len(texts))]))
+                if block
+                else len(texts)
+            )
             whole = whole if len(text) - bounds[whole] < _MAX_HELD else len(texts)
             held = text[bounds[whole] :]
             yield from _batch(source, texts[:whole], line + breaks, start + bounds, document)
@@ -58,21 +59,14 @@ class TextReader(Reader):
                 start + len(text) - len(held),
             )
 
-    def width(self, source: Source) -> int | None:
-        """The column at which lines were wrapped, or None if each line stands alone."""
-        lines = [line.rstrip() for line in _lines(source.head.decode(errors="ignore"))]
-        widths = sorted(_columns(line) for line in lines if line) or [0]
-        width = widths[len(widths) * 3 // 4]
-        inner = [(line, after) for line, after in pairwise(lines) if line and after]
-        unfinished = [(line, after) for line, after in inner if not _FINISHED.search(line[-20:])]
-        cased = any(line[:1].isupper() for line in lines)
-        wrappable = _NARROWEST <= width <= _WIDEST
-        running_on = sum(
-            (cased and after.lstrip()[0].islower())
-            or (wrappable and _columns(line) <= 1.1 * width and _reach(line, after) > 0.9 * width)
-            for line, after in unfinished
-        )
-        return width if running_on > max(len(unfinished) / 2, len(inner) / 5) else None
+    def runs_on(self, lines: list[str]) -> Bools:
+        """[lines]: whether each one's passage goes on in the next line."""
+        return layout.runs_on(lines)
+
+    def _has_a_sentence_a_line(self, source: Source) -> bool:
+        lines = _lines(source.head.decode(errors="ignore").strip())
+        unlike = np.array([not line.strip() or bool(_INNER_STOP.search(line)) for line in lines])
+        return bool(4 * (unlike | self.runs_on(lines)).sum() < len(lines))
 
 
 class LineReader(TextReader):
@@ -81,15 +75,18 @@ class LineReader(TextReader):
     def recognises(self, source: Source) -> bool:
         return False
 
-    def width(self, source: Source) -> int | None:
-        return None
+    def runs_on(self, lines: list[str]) -> Bools:
+        return np.zeros(len(lines), bool)
 
 
 class ParagraphReader(LineReader):
     """For `data.format=paragraphs`: only a blank line or an item of a list ends a passage."""
 
-    def width(self, source: Source) -> int | None:
-        return 0
+    def runs_on(self, lines: list[str]) -> Bools:
+        pairs = pairwise([*map(str.strip, lines), ""])
+        return np.array(
+            [bool(line and after) and not layout.is_item(after) for line, after in pairs]
+        )
 
 
 def passages(
@@ -122,18 +119,14 @@ def _batch(
         )
 
 
-def _has_a_sentence_a_line(source: Source) -> bool:
-    lines = _lines(source.head.decode(errors="ignore").strip())
-    unlike = sum(not line.strip() or bool(_INNER_STOP.search(line)) for line in lines)
-    return 4 * unlike < len(lines)
-
-
 def _documents(texts: list[str]) -> Ints:
     """Each passage's document. A long one is cut at a heading if there is one, else anywhere."""
     document, size, numbers = 0, 0, []
     for text in texts:
         heading = (
-            size > MAX_DOCUMENT // 2 and 0 < len(text.strip()) < 80 and not _FINISHED.search(text)
+            size > MAX_DOCUMENT // 2
+            and 0 < len(text.strip()) < 80
+            and not layout.FINISHED.search(text)
         )
         if heading or size > MAX_DOCUMENT:
             document, size = document + 1, 0
@@ -144,25 +137,3 @@ def _documents(texts: list[str]) -> Ints:
 
 def _lines(text: str) -> list[str]:
     return re.split("\n|\r(?!\n)", text) if "\r" in text else text.split("\n")
-
-
-def _paragraphs(lines: list[str], width: int) -> Ints:
-    """The first line of each passage, and then the number of lines. A heading stands alone."""
-
-    def ends(line: str, after: str) -> bool:
-        if not line or line.isspace() or _ITEM.match(after):
-            return True
-        short = len(line) < 0.6 * width and after and _reach(line, after) < 0.6 * width
-        return bool(short) and not after.lstrip()[:1].islower()
-
-    inner = [row for row, pair in enumerate(pairwise(lines), 1) if ends(*pair)]
-    return np.array([0, *inner, len(lines)])
-
-
-def _reach(line: str, after: str) -> int:
-    """How wide the line would be with the next line's first word."""
-    return _columns(line) + 1 + len(after.lstrip()[:20].partition(" ")[0])
-
-
-def _columns(line: str) -> int:
-    return len(line) if line.isascii() else len(line) + sum(char >= "\u2e80" for char in line)

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 
 from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
 from relsift.core.data.columns import strings
-from relsift.core.model.firing import are_correct, fire, judged_only, predictions_of
+from relsift.core.model.facts import reportable, scored
+from relsift.core.model.firing import are_correct, fire, predictions_of
 from relsift.core.run.curves import best_threshold
 from relsift.plugins.scorers import PrecisionSettings
 from relsift.plugins.scorers.evidence import fitting_types, is_exclusive, precision_and_examples
@@ -46,7 +47,7 @@ class PrecisionScorer(Scorer):
             fired = fire(held.matches, column[order], weights.rules, held.corpus)
             scores = self.score(fired, weights)
             found = predictions_of(scores, rules.relation.names, weights.exclusive)
-            found = judged_only(found, held.corpus)
+            found = scored(reportable(found, held.corpus), held.corpus)
             correct = are_correct(found, held.corpus)
             threshold = best_threshold(found.score, correct, len(held.corpus.expected))
         return replace(weights, threshold=threshold, kept=precision[order] >= threshold)

@@ -48,7 +48,9 @@ def sample_task(train: Evidence, random: np.random.Generator) -> tuple[Ints, Tas
     if exclusive:
         targets /= relations[rows, None].clip(1)
     votes = corpus.label_weights(rows, corpus.relations.type.names)
-    if corpus.distant:  # One vote an entity pair, since it has one label however often it occurs.
+    if (
+        corpus.judges_facts
+    ):  # One vote an entity pair, since it has one label however often it occurs.
         pair = np.unique(corpus.entity_pairs(corpus.candidates[rows]), return_inverse=True)[1]
         votes /= np.bincount(pair)[pair, None]
     return rows, Task(train.matches[rows], targets, votes, exclusive)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from relsift.core import Corpus, Evidence, Proposals, Rules, Scorer, Symbols, Weights
+from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
 from relsift.core.data.columns import Bools, Ints, strings
-from relsift.core.model.firing import DIGITS, are_correct, fire, judged_only, predictions_of
-from relsift.core.model.rules import Predictions
+from relsift.core.model.facts import reportable, scored
+from relsift.core.model.firing import DIGITS, are_correct, fire, predictions_of
 from relsift.core.run.curves import Curve, curve
 from relsift.plugins.scorers import WeightedSettings
 from relsift.plugins.scorers.evidence import precision_and_examples
@@ -46,7 +46,7 @@ class WeightedScorer(Scorer):
         eligible = (support > 0) | (common | ~support.any(axis=1))[:, None]
 
         def fit_rules(eligible: Bools) -> Fit:
-            most, schedule = self.settings.max_patterns, DISTANT if corpus.distant else JUDGED
+            most, schedule = self.settings.max_patterns, DISTANT if corpus.judges_facts else JUDGED
             terms, intercepts = fit_sparse(task, eligible, most, schedule, random)
             rules = Rules(
                 relation=Symbols(terms.relation.astype(np.int32), relations),
@@ -76,7 +76,7 @@ class WeightedScorer(Scorer):
             usefulness /= 1 + 2 * proposals.memorising[columns]
         rules = replace(rules, precision=precision, example=example)
         rules = rules[np.lexsort((-rules.weight, -usefulness.clip(0)))]
-        return replace(weights, rules=rules, threshold=self._threshold(points, corpus.distant))
+        return replace(weights, rules=rules, threshold=self._threshold(points, corpus.judges_facts))
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:
         return probabilities(fired, weights)
@@ -108,18 +108,7 @@ def _calibrated(columns: Ints, weights: Weights, log_odds: dict[str, float], hel
     weights = replace(weights, rules=replace(rules, weight=(scale * rules.weight).round(DIGITS)))
     weights = _with_intercepts(weights, {name: scale * x + shift for name, x in log_odds.items()})
     found = predictions_of(probabilities(fired, weights), rules.relation.names, weights.exclusive)
-    found = judged_only(found, corpus)
-    found, gold = _facts(found, corpus) if corpus.distant else (found, len(corpus.expected))
-    return Fit(columns, weights, curve(found.score, are_correct(found, corpus), gold))
-
-
-def _facts(found: Predictions, corpus: Corpus) -> tuple[Predictions, int]:
-    """The best mention of each predicted fact, and how many facts the corpus has.
-
-    A fact table judges entity pairs and not sentences: it says only that some mention is right.
-    """
-    found, gold = found[np.argsort(-found.score, kind="stable")], corpus.relations
-    pair = corpus.entity_pairs(corpus.candidates[found.candidate])
-    best = np.unique(pair * len(found.relation.names) + found.relation.ids, return_index=True)[1]
-    facts = np.unique(corpus.entity_pairs(gold) * len(gold.type.names) + gold.type.ids)
-    return found[best], len(facts)
+    found = scored(reportable(found, corpus), corpus)
+    return Fit(
+        columns, weights, curve(found.score, are_correct(found, corpus), len(corpus.expected))
+    )

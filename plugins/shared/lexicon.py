@@ -3,7 +3,8 @@
 import numpy as np
 
 from relsift.core import Symbols
-from relsift.core.data.columns import Ints, fold
+from relsift.core.data.columns import Ints
+from relsift.core.data.text import fold
 
 Lexicon = dict[str, str]
 _RARE = 3  # Words seen at most this often are those most like the words that were never seen.

@@ -32,10 +32,18 @@ _UNREADABLE = OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile, zl
 class Classifier:
     classes: list[str]
     weights: Ints
+    scale: float = 1.0  # of a weight's unit, in margins
+
+    @classmethod
+    def averaged(cls, classes: list[str], learner: "Learner", steps: int) -> Self:
+        """A learner's mean weights over all steps, scaled to bytes."""
+        mean = learner.weights - learner.history[:, 1] / max(steps, 1)
+        scale = max(float(np.abs(mean).max()), 1e-6) / 127
+        return cls(classes, np.rint(mean / scale).astype(np.int8), scale)
 
     def save(self, file: Path) -> None:
         """Write the classes and the weights as one `.npz`."""
-        np.savez_compressed(file, version=VERSION, classes=self.classes, weights=self.weights)
+        np.savez_compressed(file, version=VERSION, **vars(self))
 
     @classmethod
     def load(cls, file: Path) -> Self:
@@ -44,6 +52,7 @@ class Classifier:
         try:
             with np.load(file) as saved:
                 version, classes, weights = saved["version"], saved["classes"], saved["weights"]
+                scale = float(saved.get("scale", 1))
         except _UNREADABLE as error:
             raise UserError(f"cannot read these weights ({error})", remedy, file) from None
         if version.tolist() != VERSION:
@@ -53,7 +62,7 @@ class Classifier:
             and 0 < len(classes) <= MAX_CLASSES < len(weights) < 1 << 32
         ):
             raise UserError("the weights are damaged", remedy, file)
-        return cls(classes.tolist(), weights)
+        return cls(classes.tolist(), weights, scale)
 
 
 class Learner(NamedTuple):
@@ -67,12 +76,6 @@ class Learner(NamedTuple):
         """A table of zeros."""
         size = places + MAX_CLASSES
         return cls(np.zeros(size, np.float32), np.zeros((size, 2), np.float32))
-
-    def averaged(self, steps: int) -> Ints:
-        """The mean weights over all steps, scaled to bytes."""
-        mean = self.weights - self.history[:, 1] / max(steps, 1)
-        rounded: Ints = np.rint(mean * (127 / max(np.abs(mean).max(), 1e-6))).astype(np.int8)
-        return rounded
 
 
 def limited(classes: list[str], kind: str) -> list[str]:
@@ -136,14 +139,22 @@ def hinge_step(
     learner: Learner, places: Hashes, scores: Floats, right: int, wrong: int, step: int, rate: float
 ) -> None:
     """A step down the hinge loss, max(0, MARGIN + scores[wrong] - scores[right])."""
-    weights, history = learner
     if wrong >= 0 and scores[right] < scores[wrong] + MARGIN:
-        for feature in range(len(places)):
-            for side in range(2):
-                at = places[feature] + np.uint64(wrong if side else right)
-                history[at, 0], change = adagrad(history[at, 0], 1, -rate if side else rate)
-                weights[at] += change
-                history[at, 1] += change * step
+        update(learner, places, right, wrong, step, rate)
+
+
+@inlined
+def update(
+    learner: Learner, places: Hashes, right: int, wrong: int, step: int, rate: float
+) -> None:
+    """Raise the features' weights for the right class, and lower those for the wrong one."""
+    weights, history = learner
+    for feature in range(len(places)):
+        for side in range(2):
+            at = places[feature] + np.uint64(wrong if side else right)
+            history[at, 0], change = adagrad(history[at, 0], 1, -rate if side else rate)
+            weights[at] += change
+            history[at, 1] += change * step
 
 
 @inlined

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from relsift.core.data.columns import fold
+from relsift.core.data.text import fold
 
 _INSIGNIFICANT = re.compile(r"[ .]++(?!\d)|(?<=[^\d .])[ .]+")
 

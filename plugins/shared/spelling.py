@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from relsift.core.data.columns import Ints, fold, offsets_of
+from relsift.core.data.columns import Ints, offsets_of
+from relsift.core.data.text import fold
 from relsift.plugins.shared.compiled import kernel
 from relsift.plugins.shared.hashing import Hashes, mix
 

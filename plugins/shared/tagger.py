@@ -49,7 +49,7 @@ class Tagger(Classifier):
             step = _train(
                 form.ids, corpus.offsets, spelled, answers, len(tags), order, learner, step
             )
-        return cls(tags, learner.averaged(step))
+        return cls.averaged(tags, learner, step)
 
     def tag(self, corpus: Corpus, spelled: Hashes) -> Symbols:
         form, offsets = corpus.tokens.form, corpus.offsets

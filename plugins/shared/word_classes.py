@@ -12,7 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Symbols
-from relsift.core.data.columns import Floats, Ints, fold
+from relsift.core.data.columns import Floats, Ints
+from relsift.core.data.text import fold
 from relsift.plugins.shared.compiled import inlined, kernel
 from relsift.plugins.shared.lexicon import Lexicon, learn_lexicon, shape
 

@@ -13,8 +13,9 @@ import numpy as np
 import regex
 
 from relsift.core import Corpus, Symbols
-from relsift.core.data.columns import Bools, Ints, fold
+from relsift.core.data.columns import Bools, Ints
 from relsift.core.data.corpus import TagSet
+from relsift.core.data.text import fold
 from relsift.plugins.shared.lexicon import Lexicon, learn_lexicon, look_up, shape
 from relsift.plugins.shared.word_classes import induce_lexicon
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from relsift.applications.mwe import shapes
 from relsift.core import Corpus, Symbols, Trees
-from relsift.core.data.columns import Bools, Floats, Ints, fold, offsets_of
+from relsift.core.data.columns import Bools, Floats, Ints, offsets_of
+from relsift.core.data.text import fold
 from relsift.plugins.shared.hashing import combine
 
 LONGEST = 5  # words

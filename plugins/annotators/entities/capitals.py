@@ -1,5 +1,6 @@
 """Names that are in no table: runs of capitalised words."""
 
+import re
 from collections.abc import Set
 from functools import cached_property
 
@@ -9,12 +10,17 @@ from relsift.core import Corpus
 from relsift.core.data.columns import Bools, Ints
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.english import word_set
-from relsift.plugins.annotators.spans import count_within, covered, flags_at
+from relsift.plugins.annotators.spans import count_within, covered, flags_at, sentence_of
 
+MAX_HEADING = 5  # tokens
 MAX_RUN = 8  # tokens; a longer run is a headline
 _PARTICLES = word_set("""
     & al bin da das de del della den der des di do dos du d' d’ el ibn la le ten ter van von y""")
 _OPENERS = word_set("\" “ „ « `` '' ‘ : • * - — ¿ ¡")
+_SUFFIXES = word_set("Jr. Sr. Jr Sr II III IV")
+_FUNCTION_WORDS = word_set("a an and as at by for from in of on or the to with")
+_HEADLINE_WORDS = word_set("Is Was Are Were Has Had By From With In At To")
+_NO_START = re.compile("(ing|ed|ly|er|or|ist|ian|ent|man|s)$")  # verbs, adverbs and occupations
 _NEVER = english.TITLES | english.DAYS | {"I"}
 _GERMAN_ARTICLES = word_set("""
     der die das des dem den am im vom zum zur beim ins als ein eine einer eines einem einen
@@ -30,7 +36,8 @@ class Capitals:
         self.corpus, self.form, self.german = corpus, corpus.tokens.form, german
         self.opens = flags_at(corpus.offsets, len(self.form))
         self.initial = self.opens | self._after(self._among(_OPENERS))
-        self.capital = self.form.test(has_capital)
+        self.uniform = self._in_uniform_case()  # Capitals say nothing there.
+        self.capital = self.form.test(has_capital) & ~self.uniform
         self.common = self._among(common)
         self.doubtful = self.initial & self.common  # Its capital says nothing.
 
@@ -53,17 +60,25 @@ class Capitals:
             np.flatnonzero(inside & ~goes_on),
             np.flatnonzero(inside & ~np.roll(goes_on, -1)),
         )
-        end += 1
+        end = self.with_suffixes(end + 1)
         informative = count_within(word & ~self._weak, start, end) > 0
         kept = (informative | (count_within(word, start, end) > 1)) & (end - start <= MAX_RUN)
         return start[kept], end[kept]
+
+    def with_suffixes(self, end: Ints) -> Ints:
+        """The ends of some names, moved past a "Jr." that follows, with or without a comma."""
+        suffix = np.append(self._among(_SUFFIXES) & ~self.opens, [False, False])
+        comma = np.append(self._among({","}), False)
+        moved: Ints = end + np.where(comma[end] & suffix[end + 1], 2, suffix[end])
+        return moved
 
     def parts_of_longer_names(self, start: Ints, end: Ints) -> Bools:
         """Which known names are a mere word of another: Paris in "Paris Hilton"."""
         count = len(self.form)
         known, single = covered(start, end, count), end - start == 1
         first, last = self.runs(covered(start[~single], end[~single], count))
-        strong = self._name_words & ~known & (~self._weak | self._among(english.HEADS))
+        strong = ~self._weak | self._among(english.HEADS) | self._initials | self._name_starts
+        strong &= self._name_words & ~known
         longer = count_within(strong, first, last) > 0
         parts: Bools = single & covered(first[longer], last[longer], count)[start]
         return np.zeros_like(parts) if self.german else parts
@@ -71,12 +86,46 @@ class Capitals:
     @cached_property
     def _name_words(self) -> Bools:
         word = self.capital & ~self._among(_NEVER)
-        word &= ~self.doubtful | self._among(english.HEADS | english.NAME_STARTS)
+        word &= ~self.doubtful | self._among(english.HEADS) | self._name_starts
+        word &= ~self.headings
         if self.german:  # Every noun has a capital, but a name seldom has an article.
             article = self.form.test(lambda form: form.lower() in _GERMAN_ARTICLES)
             adjective = self._after(article) & ~self.capital
             word &= ~self._after(article | adjective)
         return word
+
+    def _in_uniform_case(self) -> Bools:
+        """The tokens of sentences that are in capitals, or give every word one as headlines do."""
+        bounds = self.corpus.offsets[:-1], self.corpus.offsets[1:]
+        small = _FUNCTION_WORDS
+        lower = count_within(self.form.test(lambda x: x.islower() and x not in small), *bounds)
+        upper = count_within(self.form.test(lambda x: x.isupper() and len(x) > 1), *bounds)
+        mixed = count_within(self.form.test(lambda x: x != x.upper()), *bounds)
+        raised = count_within(self._among(_HEADLINE_WORDS) & ~self.initial, *bounds)
+        uniform = (lower == 0) & ((raised > 0) | ((upper > 2) & (mixed == 0)))
+        return np.repeat(uniform, self.corpus.sentences.length)
+
+    @cached_property
+    def headings(self) -> Bools:
+        """Words such as CONCLUSIONS, between the start of a sentence and a colon."""
+        colon = np.flatnonzero(self._among({":"}))
+        start = self.corpus.offsets[sentence_of(self.corpus, colon)]
+        like = self.form.test(lambda x: x.isupper() or not x.istitle() or x in english.SECTIONS)
+        heading = (count_within(like, start, colon) == colon - start) & (
+            colon - start <= MAX_HEADING
+        )
+        return covered(start[heading], colon[heading], len(self.form))
+
+    @cached_property
+    def _name_starts(self) -> Bools:
+        """Common words that may yet start a name, as in "Air France is based in Paris"."""
+        single = np.roll(self.capital & ~self.common, -1) & ~np.roll(self.capital, -2)
+        noun = self.form.test(lambda x: x not in english.STARTERS and not _NO_START.search(x))
+        return self._among(english.NAME_STARTS) | (self.doubtful & noun & single)
+
+    @cached_property
+    def _initials(self) -> Bools:
+        return self.form.test(lambda form: len(form) == 2 and form.isupper() and form[1] == ".")
 
     @cached_property
     def _weak(self) -> Bools:

@@ -1,101 +1,145 @@
-"""The default entities: listed names, then dates and numbers, then runs of capitals."""
+"""The default entities: listed names, dates and numbers, and what the recogniser or capitals show."""
 
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from unicodedata import category
 
 import numpy as np
 
-from relsift.core import Annotator, Corpus, Knowledge
-from relsift.core.data.columns import Bools, Floats
-from relsift.core.data.tables import UNTYPED
+from relsift.core import UNTYPED, Annotator, Corpus, Knowledge
+from relsift.core.data.columns import Floats
+from relsift.core.data.entity_types import BUILT_IN, broad_type
 from relsift.plugins.annotators import english
+from relsift.plugins.annotators.entities.adaptation import adapted
 from relsift.plugins.annotators.entities.capitals import Capitals
 from relsift.plugins.annotators.entities.guessing import guess_types, learn_cues
-from relsift.plugins.annotators.entities.names import NameList, listed_names, marked_names
-from relsift.plugins.annotators.entities.values import KINDS, find_values, kind_of
+from relsift.plugins.annotators.entities.names import (
+    NameList,
+    listed_names,
+    marked_names,
+    reliable,
+    typed_by_role,
+)
+from relsift.plugins.annotators.entities.recogniser import VALUE_TYPES, Recogniser
+from relsift.plugins.annotators.entities.recognition import recognised, within_longer_names
 from relsift.plugins.annotators.settings import EntitySettings
 from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
+from relsift.plugins.annotators.values import KINDS, Values
 from relsift.plugins.shared.languages import code_of, is_english
-from relsift.plugins.shared.tables import Name, read_names
+from relsift.plugins.shared.tables import Name, read_facts, read_names
 
 NO_CAPITALS = "sentences in a script without capitals, where new names go unseen (give --names)"
+SWAPPABLE = "dates whose day and month could be swapped, kept as written (set dates=day_first or month_first)"
 SAMPLE = 20_000  # sentences to learn from, which bounds the time and the size of a model
 
 
 class EntityFinder(Annotator):
+    """Listed names come first, then values, then the recogniser's names or else runs of capitals."""
+
     needs = frozenset({"tokens"})
 
     def __init__(self, settings: EntitySettings) -> None:
         self.settings = settings
         self.names: list[str] = []  # as `NameList` stores them
+        self.remembered: list[str] = []  # from annotation; they fill in what the recogniser misses
         self.any_case: list[str] = []  # types whose names count in lower case too
         self.common = sorted(english.STARTERS) if is_english(settings.language) else []
         self.values = dict(zip(KINDS, KINDS, strict=True))  # the type of each kind looked for
-        self.types: list[str] = []
+        self.standard_values = True
+        self.types: list[str] = []  # that a run of capitals may be guessed to have
         self.cues: list[str] = []
         self.weights: Floats = np.zeros((0, 0))  # [cues, types]
         self.had_names = False
-        self._fitted = False
+        self._english, self._fitted = is_english(settings.language), False
+        self._values = Values(settings.language, settings.dates)
+        self._recogniser = Recogniser.english() if settings.recogniser and self._english else None
 
     def fit(self, corpus: Corpus, seed: int) -> None:
-        listed, arguments = listed_names(self.settings.facts, self.settings.names)
+        settings = self.settings
+        names = read_names(settings.names) if settings.names else []
+        facts = read_facts(settings.facts) if settings.facts else []
+        facts = typed_by_role(facts, names) if settings.recogniser else facts
+        listed, arguments = listed_names(facts, names, self._values)
         sample = corpus.take(slice(None, None, 1 + len(corpus) // SAMPLE))
         sample = replace(sample, tokens=replace(sample.tokens, form=sample.tokens.form.compact()))
-        if sample.marked:
-            arguments = marked_names(sample)
-            listed += arguments
+        annotated = marked_names(sample) if sample.marked else []
+        self.values = self._kinds_among(annotated or arguments, listed + annotated)
+        self.had_names, self._fitted = settings.names is not None, True
+        self.common = sorted({*self.common, *Capitals(sample).common_words()})
+        if settings.forget_unseen:
+            seen = set(
+                NameList(NameList.stored(listed))
+                .find(self._capitals(corpus), [n.type for n in listed])
+                .name.names
+            )
+            listed = listed[: len(names)] + [
+                name for name in listed[len(names) :] if name.entity in seen
+            ]
         self.names = NameList.stored(listed)
-        self.values = _kinds_among(arguments, listed)
-        self.had_names, self._fitted = self.settings.names is not None, True
 
-        capitals = Capitals(sample)
-        self.common = sorted({*self.common, *capitals.common_words()})
+        capitals = self._capitals(sample)
         if sample.marked:
-            mentions, first = sample.mentions, sample.offsets[sample.mentions.sentence]
-            found = NamedSpans(
-                first + mentions.start, first + mentions.end, mentions.type, sample.names
-            )
+            known = NamedSpans.marked_in(sample)
         else:
-            self.any_case = self._list.lower_case_types(capitals)
-            found = self._listed(self._capitals(sample))
-        found = found[capitals.capital[found.start] & found.type.test(UNTYPED.__ne__)]
-        types = found.type.compact()
-        if len(types.names) > 1:
-            self.types = types.names
-            self.cues, self.weights = learn_cues(
-                sample, found.start, found.end, types, found.name.ids
-            )
+            self.any_case = NameList(self.names).lower_case_types(capitals)
+            known = self._with_known_names(sample, capitals)
+        if settings.recogniser:
+            self._recogniser = adapted(sample, known, capitals, sample.marked, self._english, seed)
+        if self._recogniser:
+            self.remembered = NameList.stored(reliable(annotated, capitals, known))
+        else:
+            self.names += NameList.stored(annotated)
+            self._learn_guessing(sample, known[capitals.capital[known.start]])
+        vars(self).pop("_list", None)
 
     def annotate(self, corpus: Corpus) -> Corpus:
         if corpus.marked:
             return corpus
-        settings, capitals = self.settings, self._capitals(corpus)
-        listed = self._listed(capitals)
-        if settings.capitals:
-            listed = listed[~capitals.parts_of_longer_names(listed.start, listed.end)]
-        values, listed = self._values(corpus, listed)
-        found = [listed, values]
-        if settings.capitals:
-            start, end = capitals.runs(_taken(corpus, NamedSpans.concat(found)))
+        settings, capitals, recogniser = self.settings, self._capitals(corpus), self._recogniser
+        found = recognised(recogniser, corpus, capitals, self._english) if recogniser else None
+        known = self._known(corpus, capitals, found)
+        guessed = known[:0]
+        if recogniser and found is not None:
+            known = self._typed(corpus, known, recogniser)
+            wanted = set(map(broad_type, self._value_types.values()))
+            guessed = found[
+                found.type.test(lambda name: broad_type(name) not in {*VALUE_TYPES} - wanted)
+            ]
+            guessed = guessed.apart_from(known, corpus)
+            if self.remembered:
+                recalled = self._remembered.find(capitals, ())
+                guessed = NamedSpans.concat(
+                    [guessed, recalled.apart_from(NamedSpans.concat([known, guessed]), corpus)]
+                )
+        elif settings.capitals:
+            start, end = capitals.runs(covered(known.start, known.end, len(corpus.tokens)))
             types = guess_types(corpus, start, end, self.types, self.cues, self.weights)
-            found.append(NamedSpans.spelled(corpus, start, end, types))
-        if not (self.had_names or settings.names):
-            letters = corpus.tokens.form.test(lambda form: form and category(form[0]) == "Lo")
-            caseless = count_within(letters, corpus.offsets[:-1], corpus.offsets[1:])
-            mostly = int((2 * caseless > corpus.sentences.length).sum())
-            corpus = replace(corpus, skipped=corpus.skipped + Counter({NO_CAPITALS: mostly}))
-        entities = NamedSpans.concat(found)
-        guessed = np.arange(len(entities)) >= len(listed) + len(values)
-        return entities.added_to(corpus, guessed * settings.guess_score if self.had_names else None)
+            guessed = NamedSpans.spelled(corpus, start, end, types)
+        entities = NamedSpans.concat([known, guessed])
+        corpus = replace(corpus, skipped=corpus.skipped + self._unread(corpus, known))
+        return entities.added_to(
+            corpus, len(known), settings.guess_score if self.had_names else None
+        )
 
     def knowledge(self) -> Knowledge:
         listed = zip(self._list.spelling, self._list.entity, strict=True)
+        types = [*self._list.type.names, *self.types, *self._value_types.values()]
+        aliases = ((alias, entity) for alias, entity in listed if entity)
         return Knowledge(
-            aliases=((alias, entity) for alias, entity in listed if entity),
-            types=[*self._list.type.names, *self.types, *self.values.values()],
+            aliases=aliases, types=types + (self._recogniser.types if self._recogniser else [])
         )
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        if self._recogniser:
+            self._recogniser.save(folder)
+
+    def load(self, folder: Path) -> None:
+        self.standard_values = False  # A model of format 1 knows its values as they are spelled.
+        super().load(folder)
+        self._recogniser = Recogniser.load(folder)
 
     @cached_property
     def _list(self) -> NameList:
@@ -105,41 +149,96 @@ class EntityFinder(Annotator):
         untyped = NameList.stored(name for name in further if name.type == UNTYPED)
         return NameList(typed + self.names + untyped)
 
+    @cached_property
+    def _remembered(self) -> NameList:
+        return NameList(self.remembered)
+
+    @property
+    def _value_types(self) -> dict[str, str]:
+        always = dict(zip(KINDS, KINDS, strict=True)) | self.values
+        return {"auto": self.values, "all": always, "none": {}}[self.settings.values]
+
     def _capitals(self, corpus: Corpus) -> Capitals:
         german = code_of(self.settings.language) in ("de", "deu", "ger", "german", "lb")
         return Capitals(corpus, set(self.common), german)
 
-    def _listed(self, capitals: Capitals) -> NamedSpans:
-        choice = self.settings.case
-        any_case = {"auto": self.any_case, "match": [], "ignore": self._list.type.names}[choice]
-        return self._list.find(capitals, any_case)
+    def _with_known_names(self, text: Corpus, capitals: Capitals) -> NamedSpans:
+        shipped = self._recogniser and recognised(self._recogniser, text, capitals, self._english)
+        return self._known(text, capitals, shipped)
 
-    def _values(self, corpus: Corpus, listed: NamedSpans) -> tuple[NamedSpans, NamedSpans]:
-        """The values, and the listed names but for those inside a longer value, such as a year."""
-        always = dict(zip(KINDS, KINDS, strict=True)) | self.values
-        types = {"auto": self.values, "all": always, "none": {}}[self.settings.values]
-        if not types:
-            return listed[:0], listed
-        numeric = listed.name.test(kind_of)
-        values = find_values(corpus, types, _taken(corpus, listed[~numeric]))
-        inside = count_within(_taken(corpus, listed), values.start, values.end)
+    def _known(self, corpus: Corpus, capitals: Capitals, found: NamedSpans | None) -> NamedSpans:
+        """The listed names that are no mere part of a longer name or value, and the values."""
+        case = self.settings.case
+        any_case = {"auto": self.any_case, "match": [], "ignore": self._list.type.names}[case]
+        listed = self._list.find(capitals, any_case)
+        if found is not None:
+            named = listed.type.test(lambda name: name == UNTYPED or broad_type(name) in BUILT_IN)
+            listed = listed[~(named & within_longer_names(listed, found, capitals))]
+        elif self.settings.capitals:
+            listed = listed[~capitals.parts_of_longer_names(listed.start, listed.end)]
+        listed = _with_suffixes(listed, capitals)
+        if not (types := self._value_types):
+            return listed
+        size, numeric = len(corpus.tokens), listed.name.test(self._values.kind_of)
+        words = covered(listed.start[~numeric], listed.end[~numeric], size)
+        if found is not None:  # as in "2001: A Space Odyssey"
+            names = found[found.type.test(lambda name: broad_type(name) not in VALUE_TYPES)]
+            names = names[names.name.test(lambda name: not self._values.kind_of(name))]
+            words |= covered(names.start, names.end, size) & ~covered(
+                listed.start, listed.end, size
+            )
+        values = self._values.find(corpus, types, words, units=self.standard_values)
+        inside = count_within(covered(listed.start, listed.end, size), values.start, values.end)
         values = values[inside < values.end - values.start]
-        listed = listed[count_within(_taken(corpus, values), listed.start, listed.end) == 0]
-        return replace(values, type=values.type.map(lambda kind: types.get(kind, kind))), listed
+        values = replace(values, type=values.type.map(lambda kind: types.get(kind, kind)))
+        both = NamedSpans.concat([listed.apart_from(values, corpus), values])
+        return (
+            replace(both, name=both.name.map(self._values.standard))
+            if self.standard_values
+            else both
+        )
+
+    def _typed(self, corpus: Corpus, known: NamedSpans, recogniser: Recogniser) -> NamedSpans:
+        untyped = known.type.encode([UNTYPED]) == 0
+        if not untyped.any():
+            return known
+        rest = known[untyped]
+        rest = rest[np.argsort(rest.start)]
+        return NamedSpans.concat(
+            [known[~untyped], replace(rest, type=recogniser.types_of(corpus, rest.start, rest.end))]
+        )
+
+    def _learn_guessing(self, text: Corpus, known: NamedSpans) -> None:
+        known = known[known.type.test(UNTYPED.__ne__)]
+        if len((types := known.type.compact()).names) > 1:
+            self.types = types.names
+            self.cues, self.weights = learn_cues(
+                text, known.start, known.end, types, known.name.ids
+            )
+
+    def _kinds_among(self, arguments: list[Name], listed: list[Name]) -> dict[str, str]:
+        """The kinds of value that facts are about, each with the type that most such values have."""
+        type_of = {name.spelling: name.type for name in reversed(listed) if name.type != UNTYPED}
+        kinds = ((self._values.kind_of(name.spelling), name.spelling) for name in arguments)
+        seen = Counter((kind, type_of.get(spelling, kind)) for kind, spelling in kinds if kind)
+        # One band that is called "1349" does not make every year an entity.
+        enough = [pair for pair, count in seen.most_common() if count >= len(arguments) / 200]
+        return dict(reversed(enough))
+
+    def _unread(self, corpus: Corpus, known: NamedSpans) -> Counter[str]:
+        unread = Counter({SWAPPABLE: int(known.name.test(self._values.is_ambiguous).sum())})
+        if not (self.had_names or self.settings.names or (self._recogniser and not self._english)):
+            letters = corpus.tokens.form.test(lambda form: form and category(form[0]) == "Lo")
+            caseless = count_within(letters, corpus.offsets[:-1], corpus.offsets[1:])
+            unread[NO_CAPITALS] = int((2 * caseless > corpus.sentences.length).sum())
+        return unread
 
 
-def _taken(corpus: Corpus, found: NamedSpans) -> Bools:
-    return covered(found.start, found.end, len(corpus.tokens))
-
-
-def _kinds_among(arguments: list[Name], listed: list[Name]) -> dict[str, str]:
-    """The kinds of value that facts are about, each with the type that most such values have."""
-    type_of = {name.spelling: name.type for name in reversed(listed) if name.type != UNTYPED}
-    seen = Counter(
-        (kind, type_of.get(name.spelling, kind))
-        for name in arguments
-        if (kind := kind_of(name.spelling))
+def _with_suffixes(listed: NamedSpans, capitals: Capitals) -> NamedSpans:
+    """With "Jr." after it, a name is another person than the one listed, but of the same type."""
+    end = capitals.with_suffixes(listed.end)
+    grown = (end > listed.end) & (end <= np.append(listed.start[1:], np.inf))
+    longer = NamedSpans.spelled(
+        capitals.corpus, listed.start[grown], end[grown], listed.type[grown]
     )
-    # One band that is called "1349" does not make every year an entity.
-    enough = [pair for pair, count in seen.most_common() if count >= len(arguments) / 200]
-    return dict(reversed(enough))
+    return NamedSpans.concat([listed[~grown], longer])

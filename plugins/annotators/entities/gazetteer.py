@@ -13,7 +13,8 @@ import numpy as np
 import regex
 
 from relsift.core import Corpus
-from relsift.core.data.columns import Bools, Ints, Table, fold, offsets_of
+from relsift.core.data.columns import Bools, Ints, Table, offsets_of
+from relsift.core.data.text import fold
 from relsift.plugins.annotators.tokens.words import UNSPACED
 from relsift.plugins.shared.compiled import kernel
 from relsift.plugins.shared.hashing import GOLDEN, Hashes, bucket
@@ -35,7 +36,8 @@ class Gazetteer:
     def __init__(self, names: Sequence[str]) -> None:
         self._prefixes = np.zeros(1 << (32 * len(names)).bit_length(), bool)
         hashes, _ = _hashed(list(map(_folded, names)), self._prefixes)
-        self._hashes, self._rows = np.unique(hashes, return_index=True)
+        self._hashes, self._rows, row = np.unique(hashes, return_index=True, return_inverse=True)
+        self.first_alike: Ints = self._rows[row]  # [names]: the first that is spelled as each is
 
     def find(self, corpus: Corpus) -> Matches:
         """Every occurrence, overlapping ones too, by start and then by end."""

@@ -1,21 +1,22 @@
 """The names that a model knows, and when their capitals count."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.data.columns import Bools
+from relsift.core.data.columns import Bools, Ints, among
 from relsift.core.data.entity_types import type_key
 from relsift.core.data.tables import UNTYPED
 from relsift.plugins.annotators.entities.capitals import Capitals
-from relsift.plugins.annotators.entities.values import kind_of
 from relsift.plugins.annotators.spans import NamedSpans, count_within, sentence_of
+from relsift.plugins.annotators.values import Values
 from relsift.plugins.shared.names import name_key
-from relsift.plugins.shared.tables import Name, read_facts, read_names
+from relsift.plugins.shared.tables import Fact, Name
 
 if TYPE_CHECKING:
     from relsift.plugins.annotators.entities.gazetteer import Gazetteer, Matches
@@ -38,7 +39,7 @@ class NameList:
         """The longest matches. A name that has capitals must have them in the text too."""
         from relsift.plugins.annotators.entities.gazetteer import longest
 
-        matches = self._gazetteer.find(capitals.corpus)
+        matches = self._as_cased(self._gazetteer.find(capitals.corpus), capitals)
         free = self.type.test(any_case.__contains__)[matches.name]
         matches = longest(matches[free | self._cased(matches, capitals)])
         rows, row = np.unique(matches.name, return_inverse=True)
@@ -47,7 +48,7 @@ class NameList:
 
     def lower_case_types(self, capitals: Capitals) -> list[str]:
         """Types whose names the text mostly has in lower case, as with "Aspirin" in a table."""
-        matches = self._gazetteer.find(capitals.corpus)
+        matches = self._as_cased(self._gazetteer.find(capitals.corpus), capitals)
         matches = matches[~capitals.initial[matches.start]]
         found = self.type[np.unique(matches.name)].counts()
         cased = self.type[np.unique(matches.name[self._cased(matches, capitals)])].counts()
@@ -61,6 +62,25 @@ class NameList:
 
         return Gazetteer(self.spelling)
 
+    @cached_property
+    def _twins(self) -> Ints:
+        """[2, names]: the first name of like spelling that is in lower case, and that is not."""
+        alike, rows = self._gazetteer.first_alike, np.arange(len(self.spelling))
+        lower = np.array([name == name.lower() for name in self.spelling], bool)
+        twins = np.stack([rows, rows])
+        for twin, chosen in zip(twins, (rows[lower][::-1], rows[~lower][::-1]), strict=True):
+            twin[alike[chosen]] = chosen
+        return twins
+
+    def _as_cased(self, matches: "Matches", capitals: Capitals) -> "Matches":
+        """Where a table has both "Heparin" and "heparin", each match takes the one like it."""
+        cased = count_within(capitals.capital & ~capitals.initial, matches.start, matches.end) > 0
+        written = count_within(capitals.capital, matches.start, matches.end) > 0
+        name = np.where(
+            written & ~cased, matches.name, self._twins[cased.astype(int), matches.name]
+        )
+        return replace(matches, name=name)
+
     def _cased(self, matches: "Matches", capitals: Capitals) -> Bools:
         spelling = Symbols(matches.name, self.spelling).compact()
         informative = (
@@ -73,14 +93,16 @@ class NameList:
         return fits
 
 
-def listed_names(facts: Path | None, names: Path | None) -> tuple[list[Name], list[Name]]:
+def listed_names(
+    facts: Sequence[Fact], names: Sequence[Name], values: Values
+) -> tuple[list[Name], list[Name]]:
     """All the names of both tables, and those of the facts alone."""
     arguments = dict.fromkeys(
         Name(name, name, kind)
-        for fact in (read_facts(facts) if facts else ())
+        for fact in facts
         for name, kind in ((fact.head, fact.head_type), (fact.tail, fact.tail_type))
     )
-    listed = [*(read_names(names) if names else ()), *arguments]
+    listed = [*names, *arguments]
     keys, types = [name_key(name.entity) for name in listed], dict[str, str]()
     for key, name in zip(keys, listed, strict=True):
         if name.type != UNTYPED and type_key(types.setdefault(key, name.type)) != type_key(
@@ -88,10 +110,43 @@ def listed_names(facts: Path | None, names: Path | None) -> tuple[list[Name], li
         ):
             types[key] = UNTYPED  # Washington is listed as a person and as a place.
     typed = [
-        Name(spelling, entity, types.get(key) or kind_of(spelling) or UNTYPED)
+        Name(spelling, entity, types.get(key) or values.kind_of(spelling) or UNTYPED)
         for key, (spelling, entity, _) in zip(keys, listed, strict=True)
     ]
     return typed, list(arguments)
+
+
+def typed_by_role(facts: Sequence[Fact], names: Sequence[Name]) -> list[Fact]:
+    """The facts, with a type such as `causes_head` for each side whose names are untyped terms.
+
+    Names with capitals get their types from the recogniser, which knows no terms in lower case.
+    """
+    typed = {name_key(name.spelling) for name in names if name.type != UNTYPED}
+    terms: dict[str, list[bool]] = defaultdict(list)
+    for fact in facts:
+        for side, name in (("head", fact.head), ("tail", fact.tail)):
+            terms[f"{fact.relation}_{side}"].append(
+                name[0].islower() and name_key(name) not in typed
+            )
+    roles, first = (
+        {role for role, lower in terms.items() if 2 * sum(lower) > len(lower)},
+        dict[str, str](),
+    )
+
+    def type_of(name: str, given: str, role: str) -> str:
+        return first.setdefault(name, role) if given == UNTYPED and role in roles else given
+
+    return (
+        [
+            fact._replace(
+                head_type=type_of(fact.head, fact.head_type, f"{fact.relation}_head"),
+                tail_type=type_of(fact.tail, fact.tail_type, f"{fact.relation}_tail"),
+            )
+            for fact in facts
+        ]
+        if roles
+        else list(facts)
+    )
 
 
 def marked_names(corpus: Corpus) -> list[Name]:
@@ -111,3 +166,16 @@ def marked_names(corpus: Corpus) -> list[Name]:
 
 def _one_line(text: str) -> str:
     return text.replace("\t", " ")
+
+
+def reliable(names: list[Name], capitals: Capitals, marked: NamedSpans) -> list[Name]:
+    """Those names that the annotators marked in most of the places where they stand."""
+    if not names:
+        return []
+    found = NameList(NameList.stored(names)).find(capitals, ())
+    width = np.int64(len(capitals.form) + 1)
+    right = among(found.start * width + found.end, marked.start * width + marked.end)
+    share = dict(
+        zip(found.name.names, np.bincount(found.name.ids, right) / found.name.counts(), strict=True)
+    )
+    return [name for name in names if share.get(name.entity, 0) > 0.5]

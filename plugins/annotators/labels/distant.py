@@ -1,5 +1,6 @@
 """Distant supervision (Mintz et al. 2009): a sentence with both names of a fact expresses it."""
 
+import logging
 from collections import Counter
 from collections.abc import Sized
 from dataclasses import replace
@@ -7,14 +8,25 @@ from functools import cached_property
 
 import numpy as np
 
-from relsift.core import Annotator, Corpus, Knowledge, Origin, Symbols, UserError
-from relsift.core.data.columns import Bools, Ints, ranges
+from relsift.core import (
+    UNTYPED,
+    Annotator,
+    Corpus,
+    Knowledge,
+    Origin,
+    Relations,
+    Symbols,
+    UserError,
+)
+from relsift.core.data.columns import Bools, Ints, equal_rows
 from relsift.core.data.entity_types import broad_type
-from relsift.core.data.tables import UNTYPED, Relations
 from relsift.plugins.annotators.settings import DistantSettings
+from relsift.plugins.annotators.spans import flags_at
+from relsift.plugins.annotators.values import Values, order_of, without_unit
 from relsift.plugins.shared.names import name_key
-from relsift.plugins.shared.tables import read_facts, read_names
+from relsift.plugins.shared.tables import Fact, read_facts, read_names
 
+log = logging.getLogger("relsift")
 UNKNOWN = "pairs with a name that the tables lack (neither positive nor negative)"
 
 
@@ -31,26 +43,16 @@ class DistantLabeller(Annotator):
         self.head_types: list[str] = []  # of a table's facts
         self.tail_types: list[str] = []
         self.aliases: dict[str, str] = {}
+        self._values = Values(settings.language, settings.dates)
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         settings = self.settings
         self.aliases = {alias: key for alias, key in self._listed.items() if alias != key}
         if settings.facts:
-            table = read_facts(settings.facts)
-            facts = [fact for fact in table if fact.holds]
-            names = [fact.head for fact in facts] + [fact.tail for fact in facts]
-            self._keep(Symbols.of(names).map(self.key), Symbols.of(fact.relation for fact in facts))
-            self.head_types, self.tail_types = (
-                [f.head_type for f in facts],
-                [f.tail_type for f in facts],
-            )
-            # The names of a known negative are known too, which makes their pair a negative.
-            others = {
-                self.key(name): None for f in table if not f.holds for name in (f.head, f.tail)
-            }
-            self.entities = "\n".join(dict.fromkeys(self.entities.split("\n")) | others)
+            self._keep_table(read_facts(settings.facts))
         elif len(links := corpus.relations):
-            self._keep(corpus.names[np.r_[links.head, links.tail]].compact(), links.type)
+            names = corpus.names[np.r_[links.head, links.tail]].compact()
+            self._keep(names.map(self._values.standard), links.type)
         if self.relations and (unknown := set(settings.symmetric) - set(self.relations)):
             problem = f"labeller.symmetric names '{min(unknown)}', which no fact has"
             raise UserError(problem, f"Choose from: {', '.join(sorted(self.relations))}.")
@@ -60,41 +62,43 @@ class DistantLabeller(Annotator):
         facts = ((names[h], relations[r], names[t]) for h, r, t in self.facts.tolist())
         return Knowledge(facts, self.aliases.items(), self.settings.symmetric)
 
-    def key(self, name: str) -> str:
-        """What identifies the entity that has this name or alias."""
-        key = name_key(name)
-        return self.aliases.get(key, key)
-
     def annotate(self, corpus: Corpus) -> Corpus:
-        if not self.settings.facts:
+        settings = self.settings
+        if not settings.facts:
             return corpus
-        names = self.entities.split("\n")
-        keys = corpus.names.map(self.key)
-        entity = keys.encode(names)
-        head, tail = entity[corpus.candidates.head], entity[corpus.candidates.tail]
-        pair = np.where((head >= 0) & (tail >= 0), head * np.int64(len(names)) + tail, -1)
-        relations, found = self._label(corpus, pair, len(names))
+        mention, entity = self._in_table(corpus)
+        relations, found = self._label(corpus, mention, entity)
 
         # With nothing found, the funnel should blame the facts and not a lack of candidates.
-        familiar = (entity >= 0) | (self.settings.negatives == "all" or not found)
-        if self.settings.negatives == "listed":
-            familiar |= keys.test(self._listed.__contains__)
+        familiar = flags_at(mention, len(corpus.mentions)) | (
+            settings.negatives == "all" or not found
+        )
+        if settings.negatives == "listed" and self._listed:
+            familiar |= corpus.names.test(lambda name: name_key(name) in self._listed)
         judged = familiar[corpus.candidates.head] & familiar[corpus.candidates.tail]
-        distinct = len(np.unique(self.facts, axis=0))
+        weight = np.where(judged, 1, settings.unknown_weight).astype(np.float32)
         counts = corpus.counts.copy()
-        counts.update({"facts in the table": distinct, "facts found in the text": found})
+        counts.update(
+            {
+                "facts in the table": len(np.unique(self.facts, axis=0)),
+                "facts found in the text": found,
+            }
+        )
         return replace(
             corpus,
             sentences=replace(corpus.sentences, labelled=np.ones(len(corpus), bool)),
-            candidates=replace(
-                corpus.candidates, weight=judged.astype(np.float32), origin=_from_table(judged)
-            ),
+            candidates=replace(corpus.candidates, weight=weight, origin=_from_table(weight)),
             relations=replace(relations, origin=_from_table(relations)),
             unreachable=corpus.unreachable[:0],
             distant=True,
             counts=counts,
-            skipped=corpus.skipped + Counter({UNKNOWN: int((~judged).sum())}),
+            skipped=corpus.skipped + Counter({UNKNOWN: int((weight == 0).sum())}),
         )
+
+    def _key(self, name: str) -> str:
+        """What identifies the entity that has this name or alias, or the value."""
+        key = name_key(self._values.standard(name))
+        return self.aliases.get(key, key)
 
     @cached_property
     def _listed(self) -> dict[str, str]:
@@ -102,21 +106,57 @@ class DistantLabeller(Annotator):
         names = read_names(self.settings.names) if self.settings.names else []
         return {name_key(name.spelling): name_key(name.entity) for name in reversed(names)}
 
+    def _keep_table(self, table: list[Fact]) -> None:
+        names = Symbols.of(name for fact in table for name in (fact.head, fact.tail))
+        dates = self.settings.dates
+        values = Values(
+            self.settings.language, order_of(names.names) if dates == "unknown" else dates
+        )
+        if ambiguous := list(filter(values.is_ambiguous, names.names)):
+            log.warning(
+                f"day and month could be swapped in {len(ambiguous):,} of the table's dates, such as "
+                f"{ambiguous[0]}; they match only as spelled, unless dates=day_first or month_first"
+            )
+        # The names of a known negative stay known, which makes their pair a negative.
+        rows = np.flatnonzero([fact.holds for fact in table])
+        keys = names.map(lambda name: self._key(values.standard(name)))
+        self._keep(
+            keys[np.r_[2 * rows, 2 * rows + 1]], Symbols.of(table[row].relation for row in rows)
+        )
+        self.head_types = [table[row].head_type for row in rows]
+        self.tail_types = [table[row].tail_type for row in rows]
+
     def _keep(self, heads_then_tails: Symbols, relations: Symbols) -> None:
         head, tail = np.split(heads_then_tails.ids, 2)
         self.facts, self.relations = np.stack([head, relations.ids, tail], 1), relations.names
         self.entities = "\n".join(name.replace("\n", " ") for name in heads_then_tails.names)
 
-    def _label(self, corpus: Corpus, pair: Ints, width: int) -> tuple[Relations, int]:
-        """The relations of the candidates with these keys, and how many facts those express."""
+    def _in_table(self, corpus: Corpus) -> tuple[Ints, Ints]:
+        """Each mention with each of the table's entities that it stands for, by any of its names."""
+        table = {key: row for row, key in enumerate(self.entities.split("\n"))}
+        mentions, entities = corpus.mentions, corpus.entities
+        names, listed = mentions.name or corpus.spellings, np.flatnonzero(mentions.filled("listed"))
+        rows = np.r_[
+            names.map(self._key).encode(table),
+            names.map(lambda name: self._key(without_unit(name))).encode(table),
+            corpus.spellings[listed].compact().map(self._key).encode(table),
+        ]
+        keys = np.unique(
+            (np.r_[entities, entities, entities[listed]] * len(table) + rows)[rows >= 0]
+        )
+        mention, row = equal_rows(entities, keys // len(table))
+        return mention, keys[row] % len(table)
+
+    def _label(self, corpus: Corpus, mention: Ints, entity: Ints) -> tuple[Relations, int]:
+        """The candidates' relations, and how many facts those express."""
         head, kind, tail = self.facts.astype(np.int64).T
-        relation = Symbols(kind, self.relations)
+        relation, width = Symbols(kind, self.relations), self.entities.count("\n") + 1
         both_ways = np.flatnonzero(relation.encode(self.settings.symmetric) >= 0)
         keys = np.r_[head * width + tail, (tail * width + head)[both_ways]]
-        order = np.argsort(keys, kind="stable")
-        first, last = np.searchsorted(keys[order], pair), np.searchsorted(keys[order], pair + 1)
-        entry = order[ranges(first, last - first)]
-        candidate = np.repeat(np.arange(len(pair)), last - first)
+        candidate, first = equal_rows(corpus.candidates.head, mention)
+        row, second = equal_rows(corpus.candidates.tail[candidate], mention)
+        match, entry = equal_rows(entity[first[row]] * width + entity[second], keys)
+        candidate = candidate[row[match]]
 
         fact, turned = np.r_[np.arange(len(head)), both_ways][entry], entry >= len(head)
         pairs, types = corpus.candidates[candidate], corpus.mentions.type
@@ -126,12 +166,12 @@ class DistantLabeller(Annotator):
         fits &= _fit(
             types[np.where(turned, pairs.head, pairs.tail)], Symbols.of(self.tail_types)[fact]
         )
+        fits &= corpus.entities[pairs.head] != corpus.entities[pairs.tail]
         fact, kinds = fact[fits], len(relation.names)
         row, kind = np.divmod(np.unique(candidate[fits] * kinds + relation.ids[fact]), kinds)
         pairs = corpus.candidates[row]
         found = len(np.unique(keys[fact] * kinds + relation.ids[fact]))
-        labels = Symbols(kind, relation.names).compact()
-        return Relations(pairs.head, pairs.tail, labels), found
+        return Relations(pairs.head, pairs.tail, Symbols(kind, relation.names).compact()), found
 
 
 def _from_table(rows: Sized) -> Ints:

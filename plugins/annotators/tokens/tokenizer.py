@@ -2,15 +2,19 @@
 
 import re
 from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from relsift.core import Annotator, Corpus
+from relsift.core import Annotator, Corpus, Symbols
 from relsift.core.data.columns import Bools, Ints, strings
 from relsift.core.data.tables import Sentences, Tokens
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.settings import TokenizerSettings
 from relsift.plugins.annotators.spans import flags_at
+from relsift.plugins.annotators.tokens import clauses
+from relsift.plugins.annotators.tokens.normal_form import normal_form
 from relsift.plugins.annotators.tokens.punkt import (
     learn_abbreviations,
     learn_starters,
@@ -18,8 +22,11 @@ from relsift.plugins.annotators.tokens.punkt import (
 )
 from relsift.plugins.annotators.tokens.words import Pieces, chunks_of, text_offsets, tokens_of
 from relsift.plugins.shared.languages import is_english
+from relsift.plugins.shared.tables import read_facts, read_names
 
 SAMPLE = 1 << 20  # tokens, about, to learn from; by then the abbreviations in use have recurred
+_APART = "\x1e"  # stands between texts: a space, but no line end over which a word could go on
+_INNER_STOP = re.compile(r"(?=(?<!\S)(\S+[.!?] \w+))")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
@@ -28,6 +35,9 @@ class Tokenizer(Annotator):
         self.settings = settings
         self.abbreviations = sorted(english.ABBREVIATIONS | set(settings.abbreviations))
         self.starters = sorted(english.STARTERS)
+        self.joins: list[
+            str
+        ] = []  # the words around each stop within a listed name: "Yahoo! Japan"
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         if "tokens" in corpus.has:
@@ -41,22 +51,58 @@ class Tokenizer(Annotator):
         self.starters = sorted({*self.starters, *learn_starters(chunks, opens)})
         learned = learn_abbreviations(chunks, opens, set(self.starters))
         self.abbreviations = sorted({*self.abbreviations, *learned})
+        self._joins = _joins_in(self.settings.facts, self.settings.names)
+        self.joins = sorted(self._joins)
 
     def annotate(self, corpus: Corpus) -> Corpus:
         if "tokens" in corpus.has or corpus.sentences.text is None:
             return corpus
         texts = _texts(corpus)
-        return _as_sentences(corpus, texts, *self.segment(texts))
+        return _as_sentences(corpus, texts, *self._segment(texts))
 
-    def segment(self, texts: list[str]) -> tuple[Pieces, Bools]:
+    def _segment(self, texts: list[str]) -> tuple[Pieces, Bools]:
         """The tokens of some texts, and whether each starts a sentence."""
-        tokens = tokens_of(chunks_of(texts), set(self.abbreviations))
+        joined, in_english = _APART.join(texts), is_english(self.settings.language)
+        normal = normal_form(joined, in_english)
+        tokens = tokens_of(chunks_of([normal.text]), set(self.abbreviations))
+        tokens = Pieces(tokens.form, *normal.original(tokens.start, tokens.end))
         # A blank line ends a sentence in any text.
-        joined = "\n".join(texts)
         blank = [found.end() for found in _BLANK_LINE.finditer(joined)]
         opens = _opening(tokens, np.r_[text_offsets(texts), np.array(blank, np.int64)])
-        ordinals = not is_english(self.settings.language)
-        return tokens, sentence_starts(tokens, opens, set(self.starters), ordinals)
+        starts = sentence_starts(tokens, opens, set(self.starters), ordinals=not in_english)
+        _end_clauses(tokens.form, starts, in_english)
+        self._keep_names_whole(tokens.form, starts, opens)
+        return tokens, starts
+
+    def _keep_names_whole(self, forms: Symbols, starts: Bools, opens: Bools) -> None:
+        if joins := self._joins:
+            following = {join.rpartition(" ")[2] for join in joins}
+            for token in np.flatnonzero(starts & ~opens & forms.test(following.__contains__)):
+                mark, word = forms.at(token - 1), forms.at(token)
+                before = mark if len(mark) > 1 else forms.at(token - 2) + mark
+                starts[token] = f"{before} {word}" not in joins
+
+    @cached_property
+    def _joins(self) -> set[str]:
+        return {*self.joins, *_joins_in(None, self.settings.names)}
+
+
+def _joins_in(facts: Path | None, names: Path | None) -> set[str]:
+    spellings = [name.spelling for name in read_names(names)] if names else []
+    spellings += (f"{fact.head}\n{fact.tail}" for fact in (read_facts(facts) if facts else ()))
+    return set(_INNER_STOP.findall("\n".join(spellings)))
+
+
+def _end_clauses(forms: Symbols, starts: Bools, in_english: bool) -> None:
+    """Start a sentence after each abbreviation that stands between two clauses."""
+    capital = forms.test(lambda form: form[0].isupper())
+    doubtful = forms.test(clauses.may_end_sentence)[:-1] & capital[1:] & ~starts[1:]
+    for token in np.flatnonzero(doubtful) + 1:
+        first, last = max(token - clauses.REACH, 0), token + clauses.REACH
+        first += np.flatnonzero(starts[first:token]).max(initial=0)
+        last = token + np.flatnonzero(starts[token:last]).min(initial=clauses.REACH)
+        sides = forms[first:token].tolist(), forms[token:last].tolist()
+        starts[token] = clauses.ends_sentence(*sides, in_english)
 
 
 def _as_sentences(corpus: Corpus, texts: list[str], tokens: Pieces, starts: Bools) -> Corpus:

@@ -14,7 +14,7 @@ from relsift.core.data.columns import Ints, Table, offsets_of, ranges
 
 # These scripts put no space around names, so that each of their characters is made a token.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}_\u00ad\u200c\u200d]--{UNSPACED}--[\p{{Katakana}}ー]]"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}_\u200c\u200d]--{UNSPACED}--[\p{{Katakana}}ー]]"
 _TOKEN = regex.compile(
     rf"""
       (?: https?:// | www\. ) [[!-~]--["<>]]{{0,2000}} [a-zA-Z0-9/]
@@ -26,10 +26,8 @@ _TOKEN = regex.compile(
       (?= \p{{Lu}} | [aeiouhàâéèêîô] )                  # l' Italie
     | \p{{L}} (?: \. \p{{L}} )++ \.                     # U.S.
     | {_LETTER}{{1,6}}? (?= (?i: n['’]t ) \b )         # did n't
-    | \p{{Lu}} {_LETTER}{{2,}}+                         # Leeds -based
-      (?= - (?: \p{{Ll}}*ed | born | run | made | built | area | era ) \b )
     | {_LETTER}++ (?:                                   # co-found, AT&T, 3.5, O'Neal, a.org
-        (?: [-‐‑&] | (?<= \d ) [.,:/] (?= \d ) | ['’] (?= \p{{Lu}}\p{{Ll}} )
+        (?: [-&] | (?<= \d ) [.,:/] (?= \d ) | ['’] (?= \p{{Lu}}\p{{Ll}} )
           | \. (?! \p{{Lu}}\p{{Ll}} | \d ) )
         {_LETTER}++
       )*+
@@ -39,8 +37,13 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _WORD_AND_MARK = re.compile(r"([A-Za-zÀ-ÖØ-öø-ž]+)([,.;:)]?)")  # a short cut for most chunks
+_COMPOUND = regex.compile(  # "Leeds-based" and "heparin-induced", but not "co-founded"
+    r"(?!(?i:co|re|de|un|non|pre|post|self|well|ill|so|long|short|high|low|best)-[^-]*$)(.{2,})(-)"
+    r"(\p{Ll}{2,}ed|led|born|run|made|built|area|era|inducing|dependent|resistant|sensitive|free)"
+)
+_YEARS = regex.compile(r"([12]\d{3})(-)([12]\d{3})")
 _INITIAL = regex.compile(r"(\p{Lu}\p{M}*\.?-)?\p{Lu}\p{M}*")
-_WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]")
+_WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +102,13 @@ def split(chunk: str, abbreviations: Set[str] = frozenset()) -> list[str]:
         return [chunk]
     plain = _WORD_AND_MARK.fullmatch(chunk)
     found: list[str] = list(filter(None, plain.groups())) if plain else _TOKEN.findall(chunk)
+    if "-" in chunk:
+        compounds = (
+            (_COMPOUND.fullmatch(token) or _YEARS.fullmatch(token), token) for token in found
+        )
+        found = [
+            part for parts, token in compounds for part in (parts.groups() if parts else [token])
+        ]
     if "." not in found:
         return found
     tokens = found[:1]

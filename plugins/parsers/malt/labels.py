@@ -62,7 +62,7 @@ def train(words: Hashes, offsets: Ints, gold: Trees, seed: int) -> Classifier:
         step = _train(
             words, offsets, gold.head, answers, len(classes), _FEATURES, order, learner, step
         )
-    return Classifier(classes, learner.averaged(step))
+    return Classifier.averaged(classes, learner, step)
 
 
 def label(words: Hashes, offsets: Ints, heads: Ints, labeller: Classifier) -> Symbols:

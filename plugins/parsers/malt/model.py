@@ -12,8 +12,8 @@ import numpy as np
 
 from relsift.core import Corpus, Symbols, Trees, UserError
 from relsift.core.data import tagsets
-from relsift.core.data.columns import fold
 from relsift.core.data.corpus import TagSet
+from relsift.core.data.text import fold
 from relsift.core.run.threads import in_order
 from relsift.plugins.parsers.malt import labels, transitions
 from relsift.plugins.parsers.malt.features import ATTRIBUTES, TAG

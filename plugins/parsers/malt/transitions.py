@@ -35,7 +35,7 @@ def train(
     for number, sentences in enumerate(passes):
         order = random.permutation(sentences)
         step = _train(words, offsets, gold, features, order, learner, step, number > 0)
-    return Classifier(MOVES, learner.averaged(step))
+    return Classifier.averaged(MOVES, learner, step)
 
 
 def parse(words: Hashes, offsets: Ints, features: Ints, moves: Classifier) -> Ints:

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from relsift.core import Corpus, Mention, Relation, Sentence, UserError, corpus_of, sentences_of
-from relsift.core.data.columns import among, fold
+from relsift.core.data.columns import among
 from relsift.core.data.corpus import MAX_MENTIONS, MAX_TOKENS, OVERSIZED
+from relsift.core.data.text import fold
 from relsift.core.data.trees import find_non_tree
 from relsift.core.run.splits import draw_splits
 

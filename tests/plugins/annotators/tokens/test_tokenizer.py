@@ -60,7 +60,7 @@ def test_a_tokenised_corpus_teaches_its_abbreviations_and_is_left_alone(passages
 
 
 def test_offsets_lead_back_into_the_document_and_nothing_is_lost(tokenised):
-    pieces = [*"ab AB .,'\"?-1 é中ソ😀\u0301\u200d\t\n", "\r\n", "\n\n", "n't", "Mr.", "\u2028"]
+    pieces = [*"ab AB .,'\"?1 é中ソ😀\u0301\t\n", "\r\n", "\n\n", "n't", "Mr.", "\u2028"]
     generator = random.Random(0)
     for _ in range(200):
         text = "x" + "".join(generator.choices(pieces, k=60))

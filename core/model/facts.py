@@ -1,0 +1,65 @@
+"""From the relations of pairs of mentions to the facts of documents."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from relsift.core.data.columns import Floats, Ints, changes
+from relsift.core.data.corpus import Corpus
+from relsift.core.model.firing import DIGITS, judged_only
+from relsift.core.model.rules import Predictions
+
+
+def reportable(found: Predictions, corpus: Corpus) -> Predictions:
+    """Predictions as `extract` weighs them, at any threshold.
+
+    None relates an entity to itself, a fact's mentions in a document count together, and a fact
+    about a name that is only a guess must reach that name's least score.
+    """
+    if not len(found):
+        return found
+    pairs = corpus.candidates[found.candidate]
+    rows = np.r_[pairs.head, pairs.tail]
+    head, tail = np.split(corpus.names_of(rows).ids, 2)
+    one, other = np.split(corpus.mentions.filled("cluster")[rows], 2)
+    found = found[(head != tail) & ((one != other) | (one < 0))]
+    if "entities" in corpus.has:
+        found = replace(found, score=_pooled(found, corpus))
+    if (least := corpus.mentions.least_score) is not None:
+        pairs = corpus.candidates[found.candidate]
+        found = found[found.score >= np.maximum(least[pairs.head], least[pairs.tail])]
+    return found
+
+
+def scored(found: Predictions, corpus: Corpus) -> Predictions:
+    """The predictions that count in a score: each fact once, where the labels speak of facts.
+
+    What nobody judged is left out, but what a table merely lacks counts as wrong.
+    """
+    if not (corpus.distant or corpus.is_fully_judged):
+        found = judged_only(found, corpus)
+    if not corpus.judges_facts:
+        return found
+    keys = corpus.entity_pairs(corpus.candidates[found.candidate]) * len(found.relation.names)
+    return found[np.sort(_best_of(keys + found.relation.ids, found.score))]
+
+
+def _pooled(found: Predictions, corpus: Corpus) -> Floats:
+    """Each fact's best mention gets the noisy-or of its best in each sentence that has its status."""
+    pairs, entity = corpus.candidates[found.candidate], corpus.entities
+    columns = entity[pairs.head], entity[pairs.tail], found.relation.ids, found.filled("status")
+    sizes = [int(column.max(initial=0)) + 1 for column in columns]
+    fact = np.unique(np.ravel_multi_index(columns, sizes), return_inverse=True)[1]
+    counted = _best_of(
+        fact * np.int64(len(corpus)) + corpus.mentions.sentence[pairs.head], found.score
+    )
+    doubt = np.bincount(fact[counted], np.log1p(-found.score[counted].clip(max=1 - 1e-9)))
+    score = found.score.copy()
+    score[_best_of(fact, found.score)] = np.round(-np.expm1(doubt), DIGITS)
+    return score
+
+
+def _best_of(keys: Ints, score: Floats) -> Ints:
+    """For each distinct key, in their order, the first row with its highest score."""
+    order = np.lexsort((-score, keys))
+    return order[changes(keys[order])]

@@ -1,0 +1,92 @@
+"""Teaching the recogniser from what a run is given: annotated mentions, or a table's names."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from relsift.core import UNTYPED, Corpus, Symbols
+from relsift.core.data.columns import Bools
+from relsift.core.data.entity_types import BUILT_IN, broad_type
+from relsift.plugins.annotators.entities.capitals import Capitals
+from relsift.plugins.annotators.entities.recogniser import MAX_TYPES, Marks, Recogniser
+from relsift.plugins.annotators.spans import NamedSpans, count_within, covered, sentence_of
+from relsift.plugins.shared.english.vocabulary import english_vocabulary
+from relsift.plugins.shared.word_classes import induce_lexicon
+
+TOKENS = 400_000  # to learn from, at most, which takes a few seconds
+STEPS = 1_500_000  # tokens seen over all passes, within these bounds on the passes:
+EPOCHS = (3, 10)
+LEAST_NAMES = 50  # of a type that nothing else is known of, for a tagger to learn it
+COMPLETE = 0.7  # Annotation is complete if it marks this share of what the shipped model finds.
+LIKE_NAMES = 0.15  # An unlisted word may be part of a name if so much of its class is.
+INDUCED_CLASSES = 64
+_NAMED = ("person", "organization", "place")
+
+
+def adapted(
+    text: Corpus, known: NamedSpans, capitals: Capitals, annotated: bool, english: bool, seed: int
+) -> Recogniser | None:
+    """A recogniser that has learned these names of a text; None if it has too little to go on."""
+    distinct = known.type[np.unique(known.name.ids, return_index=True)[1]].counter()
+    own = [name for name, _ in distinct.most_common(MAX_TYPES) if name != UNTYPED]
+    new = [name for name in own if broad_type(name) not in BUILT_IN]
+    if not english and sum(distinct[name] for name in own) < LEAST_NAMES:
+        return None
+    covered_types = set(map(broad_type, own))
+    types = own + [kind for kind in BUILT_IN if kind not in covered_types]
+    if english and not len(known):
+        return Recogniser.english(types)
+    others, complete = _other_names(text, known, capitals, types, english)
+    complete &= annotated and UNTYPED not in distinct
+    if complete or (own and UNTYPED not in distinct and not covered_types & {*_NAMED}):
+        types, others = own, others[:0]  # Only the user's own types matter.
+    marks = Marks(text, types)
+    if capitals.german:  # Most of its capitals are those of common nouns.
+        marks.permit(covered(others.start, others.end, len(text.tokens)), types)
+    else:
+        marks.mark(others.start, others.end, others.type)
+    rows = np.arange(len(text))
+    if not complete and (new or not capitals.capital.any()):
+        named = covered(known.start, known.end, len(text.tokens))
+        marks.permit(
+            _like_names(text, known[known.type.encode(new or own) >= 0]) & ~named, new or own
+        )
+        rows = np.unique(sentence_of(text, known.start))
+    marks.mark(known.start, known.end, known.type)
+    rows = np.random.default_rng(seed).permutation(rows)
+    rows = rows[np.cumsum(text.sentences.length[rows]) <= TOKENS]
+    epochs = int(np.clip(STEPS // max(text.sentences.length[rows].sum(), 1), *EPOCHS))
+    start = Recogniser.english(types)
+    if not english:
+        start = replace(
+            start, lexicon=induce_lexicon(text.tokens.form, text.offsets, INDUCED_CLASSES, seed)
+        )
+    return start.trained(text, marks, epochs, seed, rows)
+
+
+def _other_names(
+    text: Corpus, known: NamedSpans, capitals: Capitals, types: list[str], english: bool
+) -> tuple[NamedSpans, bool]:
+    """The likely names that are not known, and whether they are few enough to be mistakes."""
+    taken = covered(known.start, known.end, len(text.tokens))
+    if english:
+        found = Recogniser.english(types).find(text)
+        apart = count_within(taken, found.start, found.end) == 0
+        marked = {broad_type(name) for name in known.type.names} & {*_NAMED}
+        judged = apart[found.type.test(lambda name: broad_type(name) in marked)]
+        return found[apart], not len(judged) or judged.mean() < 1 - COMPLETE
+    start, end = capitals.runs(taken)
+    others = NamedSpans.spelled(text, start, end, Symbols.repeat(UNTYPED, len(start)))
+    return others, capitals.german or len(others) < (1 - COMPLETE) * (len(others) + len(known))
+
+
+def _like_names(text: Corpus, known: NamedSpans) -> Bools:
+    """[tokens]: whether a word, or its class, or its ending, is often part of a known name."""
+    forms, english = text.words, english_vocabulary()
+    inside = forms[covered(known.start, known.end, len(forms))].counts() / forms.counts().clip(1)
+    ranks, like = english.ranks(forms.names), np.zeros(len(forms.names), bool)
+    endings = Symbols.of(name[-3:] for name in forms.names).ids
+    for group in (np.where(ranks < len(english), english.classes[ranks, 2], endings + (1 << 16)),):
+        size = np.bincount(group)
+        like |= (np.bincount(group, inside) / (size + 1))[group] >= LIKE_NAMES
+    return (like | (inside >= 2 * LIKE_NAMES))[forms.ids]

@@ -1,0 +1,107 @@
+"""The recogniser's kernels: the best tags of a sentence, and max-margin training on them.
+
+Tag 0 is outside any name. Type t has the tags 1 + 4 t + (BEGIN, INSIDE, LAST, UNIT), of which only
+those sequences are possible that spell whole names (Ratinov and Roth 2009). A sequence's score is
+the sum of its tags' scores, so Viterbi takes time in proportion to the tags, not to their square.
+"""
+
+import numpy as np
+
+from relsift.core.data.columns import Bools, Floats, Ints
+from relsift.plugins.annotators.entities.features import lay_out, locate
+from relsift.plugins.shared.compiled import kernel
+from relsift.plugins.shared.hashing import Hashes
+from relsift.plugins.shared.linear import MARGIN, Learner, drop_out, score, update
+
+BEGIN, INSIDE, LAST, UNIT = range(4)
+RATE = 0.01
+DROPOUT = 0.3  # of the features in training, so that no name rests on its identity alone
+MISSED = 2.0  # the margin against leaving a name out: a fact cannot be found without it
+BARRED = np.float32(-1e9)
+
+
+@kernel
+def add_scores(
+    words: Ints,
+    offsets: Ints,
+    traits: Hashes,
+    templates: Ints,
+    weights: Ints,
+    scale: float,
+    scores: Floats,
+) -> None:
+    """Add to `scores` [tokens, tags] what the features of each token weigh."""
+    places, sums = np.empty(len(templates), np.uint64), np.empty(scores.shape[1], np.int16)
+    for sentence in range(len(offsets) - 1):
+        start, stop = offsets[sentence], offsets[sentence + 1]
+        laid = lay_out(traits, words[start:stop])
+        for token in range(stop - start):
+            locate(laid, token, templates, len(weights), places)
+            score(weights, places, sums)
+            for tag in range(len(sums)):
+                scores[start + token, tag] += scale * sums[tag]
+
+
+@kernel
+def best_tags(scores: Floats, offsets: Ints, tags: Ints) -> None:
+    """Viterbi, for each sentence."""
+    width = scores.shape[1]
+    before, now = np.empty(width, np.float32), np.empty(width, np.float32)
+    for sentence in range(len(offsets) - 1):
+        start, stop = offsets[sentence], offsets[sentence + 1]
+        back = np.empty((stop - start, width), np.int16)
+        before[:], before[0], closed = BARRED, 0, 0  # closed: the best tag that ends no name short
+        for token in range(start, stop):
+            now[0], back[token - start, 0] = before[closed] + scores[token, 0], closed
+            top = 0
+            for first in range(1, width, 4):
+                opened = first + (before[first + INSIDE] > before[first + BEGIN])
+                for tag in range(first, first + 4):
+                    source = opened if tag - first in (INSIDE, LAST) else closed
+                    now[tag], back[token - start, tag] = before[source] + scores[token, tag], source
+                    if tag - first >= LAST and now[tag] > now[top]:
+                        top = tag
+            before, now, closed = now, before, top
+        for token in range(stop - 1, start - 1, -1):
+            tags[token], closed = closed, back[token - start, closed]
+
+
+@kernel
+def train_pass(
+    words: Ints,
+    offsets: Ints,
+    traits: Hashes,
+    templates: Ints,
+    prior: Floats,
+    allowed: Bools,
+    order: Ints,
+    learner: Learner,
+    step: int,
+) -> int:
+    """Move the weights from the best tags that break the margin to the best that are `allowed`.
+
+    Where several are allowed, as in text that is only partly marked, the model chooses among them.
+    """
+    width = allowed.shape[1]
+    for sentence in order:
+        start, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
+        laid = lay_out(traits, words[start : start + length])
+        places, shown = np.empty((length, len(templates)), np.uint64), np.empty(length, np.int64)
+        scores = np.empty((2 * length, width), np.float32)  # with margins, and then constrained
+        for token in range(length):
+            locate(laid, token, templates, len(learner.weights), places[token])
+            shown[token] = len(drop_out(places[token], step * 512 + token, DROPOUT))
+            score(learner.weights, places[token, : shown[token]], scores[token])
+            for tag in range(width):
+                total = scores[token, tag] / (1 - DROPOUT) + prior[start + token, tag]
+                fits = allowed[start + token, tag]
+                scores[token, tag] = total + (0 if fits else MARGIN if tag else MISSED)
+                scores[length + token, tag] = total + (0 if fits else BARRED / 1000)
+        tags = np.empty(2 * length, np.int32)
+        best_tags(scores, np.arange(3) * length, tags)
+        for token in range(length):
+            if tags[token] != tags[length + token]:
+                features = places[token, : shown[token]]
+                update(learner, features, tags[length + token], tags[token], step, RATE)
+        step += 1
+    return step

@@ -1,0 +1,192 @@
+"""The entity recogniser: a linear sequence tagger on spelling, neighbours and word classes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from relsift.core import Corpus, Symbols, UserError
+from relsift.core.data.columns import Bools, Floats, Ints, offsets_of, ranges
+from relsift.core.data.corpus import NONE
+from relsift.core.data.entity_types import BUILT_IN, broad_type
+from relsift.core.run.threads import in_order
+from relsift.plugins.annotators.entities.decoding import (
+    BEGIN,
+    INSIDE,
+    LAST,
+    UNIT,
+    add_scores,
+    best_tags,
+    train_pass,
+)
+from relsift.plugins.annotators.entities.features import TEMPLATES, describe
+from relsift.plugins.annotators.spans import NamedSpans, sentence_of
+from relsift.plugins.shared.hashing import Hashes
+from relsift.plugins.shared.lexicon import Lexicon
+from relsift.plugins.shared.linear import Classifier, Learner
+
+PLACES = 1 << 22
+SHIPPED = Path(__file__).with_name("english") / "entities.npz"
+NEW_TYPE_COST = 3.0  # margins by which a type that the shipped model lacks starts behind
+_DESCRIPTION, _WEIGHTS = "recogniser.json", "recogniser.npz"
+VALUE_TYPES = ("date", "number")
+MAX_TYPES = 64
+BATCH = 2048  # sentences whose scores are held at once
+
+
+class _Description(msgspec.Struct):
+    types: list[str]
+    shipped: list[str | None] | None
+    lexicon: Lexicon
+
+
+class Marks:
+    """What is known of the tags of a corpus's tokens. At first, that none is part of a name."""
+
+    def __init__(self, corpus: Corpus, types: Sequence[str]) -> None:
+        self.types = list(types)
+        self.allowed = np.zeros((len(corpus.tokens), 1 + 4 * len(types)), bool)
+        self.allowed[:, 0] = True
+
+    def mark(self, start: Ints, end: Ints, types: Symbols) -> None:
+        """These spans are names. One whose type is none of ours may have any."""
+        length = end - start
+        (token, part), kind = _parts(start, end), np.repeat(types.encode(self.types), length)
+        self.allowed[token] = False
+        for number in range(len(self.types)):
+            fits = (kind == number) | (kind < 0)
+            self.allowed[token[fits], 1 + 4 * number + part[fits]] = True
+
+    def permit(self, tokens: Bools, types: Collection[str]) -> None:
+        """These tokens may be part of a name of these types, too."""
+        for number, name in enumerate(self.types):
+            self.allowed[:, 1 + 4 * number : 5 + 4 * number] |= tokens[:, None] & (name in types)
+
+
+@dataclass(frozen=True, eq=False)
+class Recogniser:
+    """Weights of its own, the shipped English ones, or the first as corrections to the second."""
+
+    types: list[str]
+    shipped: list[str | None] | None  # for each type, the shipped one that it starts from
+    own: Classifier | None = None
+    lexicon: Lexicon = field(default_factory=dict)  # word classes induced from the user's text
+
+    @classmethod
+    def english(cls, types: Sequence[str] = BUILT_IN) -> Recogniser:
+        """The shipped model, under a user's names for its types."""
+        return cls(
+            list(types), [kind if (kind := broad_type(t)) in BUILT_IN else None for t in types]
+        )
+
+    def trained(
+        self, corpus: Corpus, marks: Marks, epochs: int, seed: int, rows: Ints | None = None
+    ) -> Recogniser:
+        """With weights of its own, learned from some or all of a corpus's sentences."""
+        traits, forms = describe(corpus.tokens.form.names, self.lexicon), corpus.tokens.form.ids
+        prior = replace(self, own=None)._scores(forms, corpus.offsets, traits)
+        text = forms, corpus.offsets, traits, TEMPLATES, prior, marks.allowed
+        random, learner, step = np.random.default_rng(seed), Learner.of(PLACES), 0
+        for _ in range(epochs):
+            step = train_pass(
+                *text, random.permutation(len(corpus) if rows is None else rows), learner, step
+            )
+        return replace(self, own=Classifier.averaged(self.types, learner, step))
+
+    def find(self, corpus: Corpus) -> NamedSpans:
+        """The names in a corpus."""
+        forms, offsets = corpus.tokens.form, corpus.offsets
+        traits, tags = describe(forms.names, self.lexicon), np.zeros(len(forms), np.int32)
+
+        def tag(first: int) -> None:
+            bounds = offsets[first : first + BATCH + 1]
+            tokens, bounds = slice(bounds[0], bounds[-1]), bounds - bounds[0]
+            scores = self._scores(forms.ids[tokens], bounds, traits)
+            best_tags(scores, bounds, tags[tokens])
+
+        list(in_order(tag, range(0, len(corpus), BATCH)))
+        kind, part = np.divmod(tags - 1, 4)
+        start, last = (
+            np.flatnonzero((tags > 0) & ((part == edge) | (part == UNIT))) for edge in (BEGIN, LAST)
+        )
+        return NamedSpans.spelled(corpus, start, last + 1, Symbols(kind[start], self.types))
+
+    def types_of(self, corpus: Corpus, start: Ints, end: Ints) -> Symbols:
+        """The likeliest type of each of some spans, given that they are names."""
+        sentence = sentence_of(corpus, start)
+        rows, row = np.unique(sentence, return_inverse=True)
+        some, types = corpus.words_only().take(rows), [NONE]
+        shift, traits = (
+            some.offsets[row] - corpus.offsets[sentence],
+            describe(some.tokens.form.names, self.lexicon),
+        )
+        named = [
+            number for number, name in enumerate(self.types) if broad_type(name) not in VALUE_TYPES
+        ]
+        for first in range(0, len(some), BATCH):
+            bounds, spans = (
+                some.offsets[first : first + BATCH + 1],
+                (row >= first) & (row < first + BATCH),
+            )
+            scores = self._scores(
+                some.tokens.form.ids[bounds[0] : bounds[-1]], bounds - bounds[0], traits
+            )
+            token, part = _parts(*((edge + shift)[spans] - bounds[0] for edge in (start, end)))
+            by_type = scores[token[:, None], 1 + 4 * np.array(named) + part[:, None]]
+            totals = np.add.reduceat(by_type, offsets_of((end - start)[spans])[:-1])
+            types.append(np.array(named, np.int32)[totals.argmax(axis=1)])
+        return Symbols(np.concatenate(types), self.types)
+
+    def save(self, folder: Path) -> None:
+        """Write all but the shipped weights, which every installation has."""
+        parts = {"types": self.types, "shipped": self.shipped, "lexicon": self.lexicon}
+        (folder / _DESCRIPTION).write_bytes(msgspec.json.encode(parts))
+        if self.own:
+            self.own.save(folder / _WEIGHTS)
+
+    @classmethod
+    def load(cls, folder: Path) -> Recogniser | None:
+        """What `save` wrote into a folder, if anything."""
+        if not (folder / _DESCRIPTION).exists():
+            return None
+        stored = msgspec.json.decode((folder / _DESCRIPTION).read_bytes(), type=_Description)
+        own = Classifier.load(folder / _WEIGHTS) if (folder / _WEIGHTS).exists() else None
+        if len(stored.types) > MAX_TYPES + len(BUILT_IN):
+            raise UserError("the recogniser is damaged", "Learn the model again.", folder)
+        return cls(stored.types, stored.shipped, own, stored.lexicon)
+
+    def _scores(self, words: Ints, offsets: Ints, traits: Hashes) -> Floats:
+        """[tokens, tags]"""
+
+        def add(model: Classifier, scores: Floats) -> Floats:
+            add_scores(words, offsets, traits, TEMPLATES, model.weights, model.scale, scores)
+            return scores
+
+        scores = np.zeros((len(words), 1 + 4 * len(self.types)), np.float32)
+        if self.shipped is not None:
+            known = add(_shipped(), np.zeros((len(words), 1 + 4 * len(BUILT_IN)), np.float32))
+            scores[:] = known.max(axis=1, keepdims=True) - NEW_TYPE_COST
+            scores[:, 0] = known[:, 0]
+            for number, kind in enumerate(self.shipped):
+                if kind is not None:
+                    first = 1 + 4 * BUILT_IN.index(kind)
+                    scores[:, 1 + 4 * number : 5 + 4 * number] = known[:, first : first + 4]
+        return add(self.own, scores) if self.own else scores
+
+
+def _parts(start: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """The tokens of some spans, and which part of a name each is."""
+    length = end - start
+    token = ranges(start, length)
+    first, last = token == np.repeat(start, length), token == np.repeat(end - 1, length)
+    return token, np.where(first, np.where(last, UNIT, BEGIN), np.where(last, LAST, INSIDE))
+
+
+@cache
+def _shipped() -> Classifier:
+    return Classifier.load(SHIPPED)

@@ -1,0 +1,66 @@
+"""The recogniser's names in a corpus, and how they share it with the listed ones."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from relsift.core import UNTYPED, Corpus, Symbols
+from relsift.core.data.columns import Bools
+from relsift.core.data.entity_types import broad_type
+from relsift.plugins.annotators import english
+from relsift.plugins.annotators.entities.capitals import Capitals
+from relsift.plugins.annotators.entities.recogniser import Recogniser
+from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
+from relsift.plugins.shared.english.vocabulary import english_vocabulary
+
+
+def recognised(
+    recogniser: Recogniser, corpus: Corpus, capitals: Capitals, in_english: bool
+) -> NamedSpans:
+    """The names that a recogniser finds, but for headings and bare titles."""
+    found = recogniser.find(_in_usual_case(corpus, capitals) if in_english else corpus)
+    wordy = corpus.tokens.form.test(
+        lambda form: form not in english.TITLES and any(map(str.isalnum, form))
+    )
+    kept = count_within(wordy & ~capitals.headings, found.start, found.end) > 0
+    if not in_english:
+        kept &= ~capitals.uniform[found.start]
+    found = found[kept]
+    return (
+        NamedSpans.spelled(corpus, found.start, found.end, found.type)
+        if capitals.uniform.any()
+        else found
+    )
+
+
+def within_longer_names(listed: NamedSpans, found: NamedSpans, capitals: Capitals) -> Bools:
+    """Which listed names are only a part of a recognised one: France in "Air France"."""
+    if not len(found):
+        return np.zeros(len(listed), bool)
+    around = found[np.searchsorted(found.start, listed.start, "right") - 1]
+    inside = (around.start <= listed.start) & (listed.end <= around.end)
+    further = capitals.capital & ~covered(listed.start, listed.end, len(capitals.capital))
+    further &= ~capitals.form.test(english.TITLES.__contains__)
+    types = Symbols.concat([listed.type, around.type]).map(broad_type)
+    alike = np.equal(*np.split(types.ids, 2)) | (listed.type.encode([UNTYPED]) == 0)
+    # A name of several words, with more of its own kind around it, is still that name.
+    whole = alike & (listed.end - listed.start > 1)
+    parts: Bools = inside & ~whole & (count_within(further, around.start, around.end) > 0)
+    return parts
+
+
+def _in_usual_case(corpus: Corpus, capitals: Capitals) -> Corpus:
+    """With the words of headlines and of sentences in capitals as they are mostly written."""
+    if not capitals.uniform.any():
+        return corpus
+    forms, words = corpus.tokens.form, english_vocabulary()
+
+    def usual(form: str) -> str:
+        if words.capitalisation[words.rank(form)] <= 0:
+            return form.lower()
+        return form if len(form) <= 3 else form.title()
+
+    both = Symbols.concat([forms, forms[capitals.uniform].compact().map(usual)])
+    ids = both.ids[: len(forms)].copy()
+    ids[capitals.uniform] = both.ids[len(forms) :]
+    return replace(corpus, tokens=replace(corpus.tokens, form=Symbols(ids, both.names)))

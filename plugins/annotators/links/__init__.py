@@ -1,0 +1,1 @@
+"""Links between the mentions of one entity within a document."""

@@ -1,0 +1,89 @@
+"""The words that point back to an entity, in several languages."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from relsift.core import Corpus
+from relsift.core.data.columns import Bools, Ints
+from relsift.plugins.annotators.english import word_set
+from relsift.plugins.annotators.spans import covered, flags_at
+
+
+class Anaphor(NamedTuple):
+    types: tuple[str, ...]  # that its entity may have
+    gender: int = 0  # -1 for masculine, 1 for feminine
+
+
+HE, SHE, PERSON = Anaphor(("person",), -1), Anaphor(("person",), 1), Anaphor(("person",))
+THING, WORK = Anaphor(("organization", "other")), Anaphor(("other",))
+ORGANIZATION, PLACE = Anaphor(("organization",)), Anaphor(("place",))
+
+# A pronoun that may as well be an article, a plural or "it" is left out.
+_PRONOUNS = {
+    "en": {HE: "he him his", SHE: "she her", THING: "it its"},
+    "de": {HE: "er ihn ihm seine seiner seinem seinen", SHE: "sie"},
+    "es": {HE: "él", SHE: "ella"},
+    "fr": {HE: "il", SHE: "elle"},
+    "it": {HE: "egli lui", SHE: "ella lei"},
+    "nl": {HE: "hij hem", SHE: "zij"},
+    "pt": {HE: "ele", SHE: "ela"},
+    "ru": {HE: "он", SHE: "она"},
+}
+_DESCRIPTIONS = {  # the articles, and the nouns that they may stand before
+    "en": (
+        "the this",
+        {
+            ORGANIZATION: """company firm business corporation group band bank airline club team
+                party university college school organization organisation agency startup retailer
+                carmaker manufacturer publisher institute association foundation label studio""",
+            WORK: """album film movie song single book novel series show game play opera record
+                track episode documentary poem magazine newspaper""",
+            PLACE: "city town village country island region",
+        },
+    ),
+    "de": (
+        "das der die des",
+        {ORGANIZATION: "unternehmen konzern firma", WORK: "film album roman buch"},
+    ),
+    "es": ("la el", {ORGANIZATION: "empresa compañía firma", WORK: "película álbum novela libro"}),
+    "fr": ("la le l'", {ORGANIZATION: "société entreprise groupe", WORK: "film album roman livre"}),
+    "it": ("la il l'", {ORGANIZATION: "società azienda gruppo", WORK: "film album romanzo libro"}),
+    "nl": ("het de", {ORGANIZATION: "bedrijf onderneming concern", WORK: "film album roman boek"}),
+    "pt": ("a o", {ORGANIZATION: "empresa companhia", WORK: "filme álbum romance livro"}),
+}
+_NAMED_NEXT = word_set("of de di van von that which")  # "the city of Leeds" is no anaphor
+_AFTER_EMPTY_IT = word_set("""
+    that to whether seems appears rained said true clear possible likely unclear believed known
+    thought y a faut""")
+
+
+def find_anaphors(corpus: Corpus, language: str) -> tuple[Ints, Ints, list[Anaphor]]:
+    """The start, the end and the meaning of each that lies in no mention."""
+    articles, nouns = _DESCRIPTIONS.get(language, ("", {}))
+    pronoun, noun = (
+        {word: kind for kind, words in table.items() for word in words.split()}
+        for table in (_PRONOUNS.get(language, {}), nouns)
+    )
+    words, mentions, size = corpus.words, corpus.mentions, len(corpus.tokens)
+    first = corpus.offsets[mentions.sentence]
+    taken = covered(first + mentions.start, first + mentions.end, size)
+    free = ~taken & ~corpus.tokens.form.test(lambda form: len(form) > 1 and form.isupper())
+    goes_on = ~flags_at(corpus.offsets[1:] - 1, size)
+
+    def before(flags: Bools) -> Bools:
+        return np.roll(flags, -1) & goes_on
+
+    empty = words.test(_AFTER_EMPTY_IT.__contains__)
+    empty = words.test({"it", "il"}.__contains__) & before(
+        empty | before(empty) & (language == "en")
+    )
+    alone = np.flatnonzero(words.test(pronoun.__contains__) & free & ~empty)
+    named = taken | words.test(_NAMED_NEXT.__contains__)
+    heads = words.test(noun.__contains__) & free & ~before(named)
+    phrases = np.flatnonzero(words.test(word_set(articles).__contains__) & free & before(heads))
+    kinds = [
+        *map(pronoun.__getitem__, words[alone].tolist()),
+        *map(noun.__getitem__, words[phrases + 1].tolist()),
+    ]
+    return np.r_[alone, phrases], np.r_[alone + 1, phrases + 2], kinds

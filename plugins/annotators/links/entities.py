@@ -1,0 +1,155 @@
+"""The entities of one document: which names belong together, and which entity a pronoun means."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+import numpy as np
+
+from relsift.core import UNTYPED
+from relsift.core.data.columns import Floats
+from relsift.core.data.entity_types import broad_type, type_key
+from relsift.plugins.annotators import english
+from relsift.plugins.annotators.links.abbreviations import initials
+from relsift.plugins.annotators.links.anaphors import Anaphor
+from relsift.plugins.shared.english.vocabulary import english_vocabulary
+from relsift.plugins.shared.names import name_key
+
+DECAY = 0.5  # of an entity's salience with each sentence (Lappin and Leass 1994)
+SUBJECT, OTHER = 1.0, 0.25  # the salience that a mention brings
+TOPIC = 0.6  # that which the document's first entity never loses, as much text is about one
+LEAST_SALIENCE = 0.1
+_SUFFIXES = {name_key(word) for word in english.NAME_ENDINGS | {"II", "III", "IV", ","}}
+_SONS = {"jr", "sr", "ii", "iii", "iv"}
+
+
+@dataclass(eq=False)
+class Referent:
+    """A group of mentions."""
+
+    name: str
+    type: str
+    words: list[str]  # the keys of those of its name, without "Inc." and the like
+    listed: bool  # Its name and type are the user's.
+    votes: Counter[str] = field(default_factory=Counter)  # for its type
+    gender: int = 0
+    salience: float = 0.0
+    seen: int = 0  # the sentence for which that holds
+
+    @classmethod
+    def named(cls, name: str, type: str, listed: bool) -> "Referent":
+        """An entity with one name."""
+        return cls(name, type, _words_of(name), listed)
+
+    @property
+    def kind(self) -> str:
+        """The built-in type that it has or comes near."""
+        return broad_type(self.type)
+
+
+def joined(entities: list[Referent]) -> dict[Referent, Referent]:
+    """For each of a document's entities that is a short form of another, the fullest one."""
+    having = defaultdict(list)  # by the words that a short form may start with, in their order
+    for entity in entities:
+        if len(entity.name.split()) > 1 and entity.words:
+            for word in {*entity.words, initials(entity.name).lower()}:
+                having[word].append(entity)
+    fuller: dict[Referent, Referent] = {}
+    for entity in sorted(entities, key=lambda entity: -len(entity.name)):
+        if entity.words and (other := _fuller_entity(entity, having.get(entity.words[0], ()))):
+            fuller[entity] = fuller.get(other, other)
+    return fuller
+
+
+def _fuller_entity(short: Referent, others: Sequence[Referent]) -> Referent | None:
+    """The entity of which a name is the surname, the first words or the acronym, if any is."""
+    size, key = len(short.words), name_key(short.name)
+    sons = _SONS.intersection(map(name_key, short.name.split()))
+    for other in others:
+        if other is short or len(other.name) <= len(short.name) or not size:
+            continue
+        words, alike = other.words, short.kind in (other.kind, type_key(UNTYPED))
+        if other.kind in ("person", type_key(UNTYPED)) and (alike or not short.listed):
+            surname = words[-size:] == short.words and (size < len(words) or other.kind != "person")
+            given = (
+                alike
+                and other.kind == "person"
+                and size < len(words)
+                and words[0] == short.words[0]
+            )
+            if other.kind != "person":  # With no types, "York" may not be short for "New York".
+                surname &= size == 1 and not english.NAME_STARTS.intersection(other.name.split())
+            if not sons and (surname or (given and (size == 1 or words[-1] == short.words[-1]))):
+                return other
+        mistyped = short.kind in ("other", "person") and not short.listed
+        if other.kind == "organization" and words[:size] == short.words and (alike or mistyped):
+            return other
+        if short.name.isupper() and len(key) > 1 and initials(other.name).lower() == key:
+            return other
+    return None
+
+
+class Salience:
+    """Follows a document's mentions in order, to say which entity an anaphor means."""
+
+    def __init__(self) -> None:
+        self._entities: dict[Referent, None] = {}
+        self._topic: Referent | None = None
+
+    def notice(self, entity: Referent, sentence: int, is_subject: bool) -> None:
+        """Take in a mention."""
+        entity.salience = self._faded(entity, sentence) + (SUBJECT if is_subject else OTHER)
+        entity.seen = sentence
+        self._entities[entity] = None
+        if self._topic is None and entity.kind not in ("date", "number") and is_subject:
+            self._topic = entity
+
+    def antecedent(self, anaphor: Anaphor, sentence: int) -> Referent | None:
+        """The most salient of the entities that fit, which takes the anaphor's gender."""
+        self._entities = {
+            e: None for e in self._entities if self._weight(e, sentence) >= LEAST_SALIENCE
+        }
+        fitting = [entity for entity in self._entities if _fits(entity, anaphor)]
+        best = max(fitting, key=lambda entity: self._weight(entity, sentence), default=None)
+        if best and anaphor.gender:
+            best.gender = anaphor.gender
+        return best
+
+    def _weight(self, entity: Referent, sentence: int) -> float:
+        return self._faded(entity, sentence) + TOPIC * (entity is self._topic)
+
+    def _faded(self, entity: Referent, sentence: int) -> float:
+        return entity.salience * DECAY ** (sentence - entity.seen)
+
+
+def _fits(entity: Referent, anaphor: Anaphor) -> bool:
+    untyped_person = entity.type == UNTYPED and anaphor.gender and _gender_of(entity.name)
+    if not (entity.kind in anaphor.types or untyped_person):
+        return False
+    return not anaphor.gender or (entity.gender or _gender_of(entity.name)) != -anaphor.gender
+
+
+@lru_cache(maxsize=1 << 16)
+def _words_of(name: str) -> list[str]:
+    return [key for key in map(name_key, name.replace(",", " ").split()) if key not in _SUFFIXES]
+
+
+@lru_cache(maxsize=1 << 16)
+def _gender_of(name: str) -> int:
+    """-1 or 1 where a full name's first word is plainly nearer to men's names or to women's."""
+    first, *rest = name.split()
+    words = english_vocabulary()
+    lean = float(words.vectors(words.ranks([first]))[0] @ _feminine()) if rest else 0.0
+    return int(np.sign(lean)) if abs(lean) > 0.2 else 0
+
+
+@cache
+def _feminine() -> Floats:
+    words = english_vocabulary()
+    women = "mary anna maria elizabeth sarah susan laura julia helen emma".split()  # noqa: SIM905
+    men = "john james peter robert david michael thomas paul carlos hans".split()  # noqa: SIM905
+    axis: Floats = words.vectors(words.ranks(women)).mean(axis=0) - words.vectors(
+        words.ranks(men)
+    ).mean(axis=0)
+    return axis / np.linalg.norm(axis)

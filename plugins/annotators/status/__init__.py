@@ -1,0 +1,1 @@
+"""Whether a sentence states a fact, denies it, or leaves it uncertain."""

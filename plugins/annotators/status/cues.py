@@ -1,0 +1,75 @@
+"""The file of cues: which words deny or doubt, and which bound their scope."""
+
+import re
+from collections import defaultdict
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from relsift.core import UserError
+from relsift.core.data.text import fold
+from relsift.plugins.annotators.tokens.words import split
+from relsift.plugins.shared.languages import code_of, is_english
+
+SHIPPED = Path(__file__).with_name("languages")
+
+
+class Role(StrEnum):
+    """What a cue does. The shipped files explain each."""
+
+    DENIES = "denies"
+    DOUBTS = "doubts"
+    DENIES_THAT = "denies that"
+    DOUBTS_THAT = "doubts that"
+    DENIES_BEFORE = "denies before"
+    DOUBTS_BEFORE = "doubts before"
+    HARMLESS = "harmless"
+    SOMEONE_ELSE = "someone else"
+    BOUNDARY = "boundary"
+    RELATIVE = "relative"
+    AND = "and"
+    POSSESSIVE = "possessive"
+    OF = "of"
+    COPULA = "copula"
+    FUNCTION = "function word"
+
+
+class Phrase(NamedTuple):
+    words: tuple[str, ...]
+    roles: frozenset[Role]
+
+
+class Cues:
+    """Phrases and their roles. Where phrases overlap, the longest counts."""
+
+    def __init__(self, content: str, file: Path | None) -> None:
+        roles: dict[tuple[str, ...], set[Role]] = defaultdict(set)
+        for line, text in enumerate(content.splitlines(), 1):
+            if not text.strip() or text.lstrip().startswith("#"):
+                continue
+            name, _, phrases = re.sub(r"\s*\t\s*", ":", text.strip(), count=1).partition(":")
+            if name.lower() not in {*Role}:
+                remedy = f"Start each line with one of these, and a colon: {', '.join(Role)}."
+                raise UserError(f"'{name}' is not the role of a cue", remedy, file, line)
+            for phrase in filter(str.strip, phrases.split(",")):
+                words = (token for chunk in phrase.split() for token in split(chunk))
+                roles[tuple(map(fold, words))].add(Role(name.lower()))
+        self._by_first: dict[str, list[Phrase]] = defaultdict(list)
+        for phrase in sorted(roles, key=len, reverse=True):
+            self._by_first[phrase[0]].append(Phrase(phrase, frozenset(roles[phrase])))
+        bearing = set(list(Role)[:6]) | {Role.SOMEONE_ELSE}
+        self.signs = {"?"} | {max(words, key=len) for words in roles if roles[words] & bearing}
+        """A sentence without one of these words states all that it says."""
+
+    def at(self, words: list[str], token: int) -> Phrase | None:
+        """The cue that starts at a token, if any."""
+        options = self._by_first.get(words[token], ())
+        return next(
+            (c for c in options if tuple(words[token : token + len(c.words)]) == c.words), None
+        )
+
+
+def shipped_cues(language: str) -> Path | None:
+    """The file for a language, if there is one."""
+    file = SHIPPED / f"{'en' if is_english(language) else code_of(language)}.txt"
+    return file if file.stem.isalpha() and file.is_file() else None

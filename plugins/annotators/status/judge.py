@@ -1,0 +1,110 @@
+"""The status of each relation, by cues; but for those that people's labels show not to matter."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from relsift.core import Annotator, Corpus, Origin, Source, Symbols
+from relsift.core.data.columns import among
+from relsift.core.data.tables import Status
+from relsift.plugins.annotators.settings import CueSettings
+from relsift.plugins.annotators.spans import count_within
+from relsift.plugins.annotators.status.cues import Cues, shipped_cues
+from relsift.plugins.annotators.status.scope import Clauses
+
+FILE = "cues.txt"
+LEAST_FACTS = 3  # that people labelled despite a cue, for it not to bear on their relation
+# Where this share of a relation's facts is doubted, its annotators were asked to ignore doubt.
+DOUBTED_SHARE = 0.02
+ANY_DOUBT = "*"
+
+
+class CueJudge(Annotator):
+    """A model's folder has its own copy of the cues, which may be edited."""
+
+    needs = frozenset({"mentions"})
+
+    def __init__(self, settings: CueSettings) -> None:
+        self.settings = settings
+        self.ignored: dict[str, list[str]] = {}  # the cues that do not bear on each relation
+        self._file = settings.file or shipped_cues(settings.language)
+
+    def fit(self, corpus: Corpus, seed: int) -> None:
+        origin = corpus.relations.filled("origin")
+        labels = corpus.relations[(origin == Origin.ANNOTATION) | (origin == Origin.PERSON)]
+        judged = self.annotate(replace(corpus, relations=labels)).relations
+        status, relation = judged.filled("status"), judged.type
+        if judged.cue is None:
+            return
+        # Of a document's fact, only the mentions count that it has no plainer one beside.
+        entity, width = corpus.entities, np.int64(len(corpus.mentions))
+        fact = (entity[judged.head] * width + entity[judged.tail]) * len(
+            relation.names
+        ) + relation.ids
+        rows = np.unique(fact, return_index=True)[1]
+        facts = relation[rows].counter()
+        rows = rows[~among(fact[rows], fact[status == Status.STATED])]
+        despite = Counter(zip(relation[rows].tolist(), judged.cue[rows].tolist(), strict=True))
+        doubted = relation[rows[status[rows] == Status.UNCERTAIN]].counter()
+        despite.update(
+            {
+                (name, ANY_DOUBT): n
+                for name, n in doubted.items()
+                if n >= DOUBTED_SHARE * facts[name]
+            }
+        )
+        for (name, cue), count in sorted(despite.items()):
+            if count >= LEAST_FACTS:
+                self.ignored.setdefault(name, []).append(cue)
+
+    def annotate(self, corpus: Corpus) -> Corpus:
+        relations, mentions, words = corpus.relations, corpus.mentions, corpus.words
+        sentence = mentions.sentence[relations.head]
+        signs = count_within(
+            words.test(self._cues.signs.__contains__),
+            corpus.offsets[sentence],
+            corpus.offsets[sentence + 1],
+        )
+        status, cues = np.zeros(len(relations), np.int8), [""] * len(relations)
+        starts, ends = mentions.start.tolist(), mentions.end.tolist()
+        for number, rows in groupby(np.flatnonzero(signs).tolist(), sentence.__getitem__):
+            tokens, own = (
+                slice(*corpus.offsets[number:][:2]),
+                slice(*corpus.mention_offsets[number:][:2]),
+            )
+            spans = zip(starts[own], ends[own], strict=True)
+            clauses = Clauses(
+                corpus.tokens.form[tokens].tolist(), words[tokens].tolist(), spans, self._cues
+            )
+            for row in rows:
+                verdict, cue = clauses.judge(
+                    starts[relations.head[row]], starts[relations.tail[row]]
+                )
+                ignored = self.ignored.get(relations.type.at(row), ())
+                if cue not in ignored and not (
+                    verdict == Status.UNCERTAIN and ANY_DOUBT in ignored
+                ):
+                    status[row], cues[row] = verdict, cue
+        return replace(corpus, relations=replace(relations, status=status, cue=Symbols.of(cues)))
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        if self._file:
+            (folder / FILE).write_text(self._text, "utf-8")
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        self._file = folder / FILE if (folder / FILE).exists() else None
+        self._text, self._cues  # noqa: B018  They are read now, as the folder may not last.
+
+    @cached_property
+    def _text(self) -> str:
+        return Source(self._file).text() if self._file else ""
+
+    @cached_property
+    def _cues(self) -> Cues:
+        return Cues(self._text, self._file)

@@ -1,0 +1,116 @@
+"""Text as it comes out of typesetting, and as people type it."""
+
+import textwrap
+
+import pytest
+
+import relsift
+from relsift.core import Source
+
+PATTERNS = """\
+born_in\t$1 was born in $2
+based_in\t$1 is based in $2
+founded\t$1 founded $2
+causes\t$1 - induced $2
+causes\t$1 ** causes $2
+"""
+BOHR = ("Niels Bohr", "born_in", "Copenhagen")
+APPLE = ("Steve Jobs", "founded", "Apple Inc.")
+
+
+@pytest.fixture(params=["auto"])
+def facts(request, tmp_path):
+    def find(text, *names):
+        (tmp_path / "p.tsv").write_text(PATTERNS)
+        (tmp_path / "a.txt").write_bytes(text.encode())
+        (tmp_path / "n.tsv").write_text("\n".join(["name", *names]))
+        options = {
+            "names": tmp_path / "n.tsv" if names else None,
+            "overrides": [f"entities={request.param}"],
+        }
+        found = relsift.extract(tmp_path / "p.tsv", tmp_path / "a.txt", **options)
+        for argument in (each for fact in found for each in (fact.head, fact.tail)):
+            assert text[argument.start_char : argument.end_char] == argument.text
+        return [(f.head.name or f.head.text, f.relation, f.tail.name or f.tail.text) for f in found]
+
+    return find
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Niels Bohr was born in Copen-\nhagen.",
+        "Niels Bohr was born in Copen\xad\r\n  hagen.",
+        "Niels Bo\u200bhr was bo\xadrn in \u200eCopenhagen\u200e.",
+        "\u202aNiels Bohr\u202c was born in Copen\u2060hagen.",
+        "It rained in Oslo.¹ Niels Bohr was born in Copenhagen².",
+        "It rained in Oslo.[1][2] Niels Bohr[3] was born in Copenhagen.",
+        "They moved to the U.S. Niels Bohr was born in Copenhagen.",
+        "She took vitamin D. Niels Bohr was born in Copenhagen.",
+        "CONCLUSIONS: Niels Bohr was born in Copenhagen.",
+        "Niels Bohr\nwas born in\nCopenhagen.",
+        "Physics\nNiels Bohr was born in Copenhagen\nOslo is cold\nBergen is wet",
+    ],
+)
+def test_typesetting_changes_no_fact(facts, text):
+    assert facts(text) == [BOHR]
+
+
+@pytest.mark.parametrize("hyphen", ["-", "\u2010", "\u2011", "-\n"])
+def test_hyphens(facts, hyphen):
+    assert facts(f"Jean{hyphen}Luc Godard was born in Paris.") == [
+        ("Jean-Luc Godard", "born_in", "Paris")
+    ]
+    found = facts(f"We saw heparin{hyphen}induced thrombosis.", "Heparin", "heparin", "thrombosis")
+    assert found == [("heparin", "causes", "thrombosis")]
+
+
+def test_an_abbreviation_may_end_a_sentence(facts, tmp_path):
+    assert facts("Steve Jobs founded Apple Inc. Niels Bohr was born in Copenhagen.") == [
+        APPLE,
+        BOHR,
+    ]
+    text = (
+        "He said the U.S. Army was ready. She joined Apple Inc. CEO Tim Cook. By J. Smith it was."
+    )
+    assert len(relsift.parse(Source("a.txt", text.encode()), parser="left_branching").corpus) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "listed"),
+    [
+        ("Yahoo! Japan", ["Yahoo! Japan", "Japan"]),
+        ("J. R. R. Tolkien", ["Tolkien"]),
+        ("Martin Luther King, Jr.", ["Martin Luther King"]),
+        ("Air France", ["France"]),
+    ],
+)
+def test_a_name_stays_whole(facts, name, listed):
+    assert facts(f"{name} is based in Paris.", *listed) == [(name, "based_in", "Paris")]
+
+
+@pytest.mark.parametrize("case", [str.upper, str.title])
+def test_listed_names_are_found_where_capitals_say_nothing(facts, case):
+    assert facts(case("Niels Bohr was born in Copenhagen."), "Niels Bohr", "Copenhagen") == [BOHR]
+
+
+@pytest.mark.parametrize("heading", ["CONCLUSIONS", "BACKGROUND AND PURPOSE", "Results"])
+def test_a_heading_is_no_argument(facts, heading):
+    assert facts(f"{heading}: Heparin causes Lyme.", "Heparin", "Lyme") == [
+        ("Heparin", "causes", "Lyme")
+    ]
+
+
+@pytest.mark.parametrize("width", [16, 24, 38, 72])
+def test_layout_is_judged_for_each_paragraph(facts, width):
+    prose = "It is said that Steve Jobs founded Apple Inc. when he was young. "
+    prose += "As we know, Niels Bohr was born in Copenhagen."
+    short = "Ada Byron was born in London\nBill Gates founded Microsoft\n"
+    short += "Edvard Grieg was born in Bergen"
+    listed = [
+        ("Ada Byron", "born_in", "London"),
+        ("Bill Gates", "founded", "Microsoft"),
+        ("Edvard Grieg", "born_in", "Bergen"),
+    ]
+    text = f"{short}\n\n" * 400 + textwrap.fill(prose, width)
+    assert facts(text) == [*listed * 400, APPLE, BOHR]
