@@ -43,6 +43,7 @@ class _Schema(msgspec.Struct):
     data: _Data
     facts: str | None
     names: str | None
+    encoding: str | None
     language: str
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
     cache: bool

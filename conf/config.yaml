@@ -19,6 +19,7 @@ data:
   format: null  # a reader's name; by default, chosen by the content
 facts: null  # --facts
 names: null  # --names
+encoding: null  # of input that is not UTF-8; by default, UTF-16 or Windows-1252
 language: en
 seed: 0
 cache: true

@@ -17,6 +17,7 @@ import msgspec
 
 from relsift.core.errors import PluginError, UserError
 from relsift.core.hooks import Plugin
+from relsift.core.io.decoding import ENCODING
 from relsift.core.io.sources import files_under
 
 
@@ -96,12 +97,12 @@ class Choice:
 
 
 def digest_of_files(path: Path, ignored: Callable[[Path], bool] = lambda path: False) -> str:
-    """A hash of a file, or of all those in a folder."""
+    """A hash of a file, or of all those in a folder, and of any encoding that was given."""
     if not path.exists():
         raise UserError("no such file or folder", "Check the path.", path)
     if not (path.is_file() or path.is_dir()):
         return uuid.uuid4().hex  # A pipe can be read only once, and is new each time.
-    digest = hashlib.sha256()
+    digest = hashlib.sha256((ENCODING.get() or "").encode())
     for file in files_under(path, ignored) if path.is_dir() else [path]:
         if "__pycache__" not in file.parts:
             with file.open("rb") as stream:

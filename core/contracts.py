@@ -73,6 +73,10 @@ class Reader(Protocol):
     def recognises(self, source: Source) -> bool:
         """Judge by `source.head` and `source.suffix` alone."""
 
+    def objection(self, source: Source) -> str:
+        """Why it does not recognise a source, if that is worth telling the user."""
+        return ""
+
     def read(self, source: Source) -> Iterator[Corpus]:
         """The input in batches of whole documents: of bounded size, where the format allows."""
 

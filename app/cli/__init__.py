@@ -33,6 +33,18 @@ class _Arguments(argparse.ArgumentParser):
         self.exit(2, f"relsift: error: {message}. See `{self.prog} --help`.\n")
 
 
+class _Once(logging.Filter):
+    """Several stages may read one file, and each would say the same about it."""
+
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        new = record.getMessage() not in self._said
+        self._said.add(record.getMessage())
+        return new
+
+
 def program() -> int:
     """`main`, in a process that is ours alone, and so may be tuned."""
     gc.set_threshold(200_000)  # Millions of small objects are made, and next to no cycles.
@@ -70,6 +82,7 @@ def _guarded(command: Callable[[], int | None]) -> int:
     """Run a command with its notes on stderr, and with one message for what stops it."""
     log, handler = logging.getLogger("relsift"), logging.StreamHandler()
     handler.setFormatter(logging.Formatter("relsift: %(message)s"))
+    handler.addFilter(_Once())
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False

@@ -2,6 +2,7 @@
 
 ADVICE = {
     "crash": "Set RELSIFT_DEBUG=1 for the traceback.",
+    "encoding": "The setting is encoding, as in encoding=cp1251.",
     "facts": "A table of facts is given with --facts.",
     "format": "The setting is data.format.",
     "names": "A table of names is given with --names.",

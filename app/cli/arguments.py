@@ -65,8 +65,8 @@ def split_inputs(words: Sequence[str]) -> tuple[list[str], list[str]]:
     return [word for word in words if word not in overrides], overrides
 
 
-def split_format(overrides: Sequence[str]) -> tuple[str | None, list[str]]:
-    """The value of `data.format`, and the other overrides."""
-    formats = [word for word in overrides if word.startswith("data.format=")]
-    others = [word for word in overrides if word not in formats]
-    return formats[-1].partition("=")[2] if formats else None, others
+def split_setting(key: str, words: Sequence[str]) -> tuple[str | None, list[str]]:
+    """The value of one setting, and the other words."""
+    given = [word for word in words if word.startswith(f"{key}=")]
+    others = [word for word in words if word not in given]
+    return given[-1].partition("=")[2] if given else None, others

@@ -38,7 +38,7 @@ def main(arguments: Namespace) -> None:
     found = correct(arguments.input, *arguments.overrides, **options)
     if arguments.apply:
         with output_stream(arguments.output) as stream:
-            stream.write(found.text.encode())
+            stream.write(found.encoded())
     else:
         write_sheet(arguments.output, COLUMNS, (list(row.values()) for row in found.suggestions))
     done = "made" if arguments.apply else "suggested"

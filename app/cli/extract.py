@@ -1,7 +1,7 @@
 import logging
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_names, keywords, split_format, split_inputs
+from relsift.cli.arguments import add_names, keywords, split_inputs, split_setting
 
 
 def define(parser: ArgumentParser) -> None:
@@ -21,7 +21,8 @@ def main(arguments: Namespace) -> None:
     from relsift.commands.extract import extract
 
     inputs, overrides = split_inputs(arguments.inputs)
-    format, overrides = split_format(overrides)
+    format, overrides = split_setting("data.format", overrides)
     options = keywords(arguments, "model", "inputs")
+    options["encoding"], overrides = split_setting("encoding", overrides)
     found = extract(arguments.model, *inputs, format=format, overrides=overrides, **options)
     logging.getLogger("relsift").info("extractions: %s", f"{found.total:,}")

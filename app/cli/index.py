@@ -1,7 +1,7 @@
 import logging
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_aliases, split_format, split_inputs
+from relsift.cli.arguments import add_aliases, split_inputs, split_setting
 
 
 def define(parser: ArgumentParser) -> None:
@@ -17,9 +17,16 @@ def main(arguments: Namespace) -> None:
     from relsift.core import UserError
 
     inputs, overrides = split_inputs(arguments.inputs)
-    format, others = split_format(overrides)
+    format, others = split_setting("data.format", overrides)
+    encoding, others = split_setting("encoding", others)
     if others:
-        raise UserError(f"'{others[0]}' is neither a file nor data.format", "Check the path.")
-    counts = index(*inputs, output=arguments.output, aliases=arguments.aliases, format=format)
+        raise UserError(f"'{others[0]}' is not a file, data.format or encoding", "Check the path.")
+    counts = index(
+        *inputs,
+        output=arguments.output,
+        aliases=arguments.aliases,
+        format=format,
+        encoding=encoding,
+    )
     summary = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
     logging.getLogger("relsift").info(summary)

@@ -2,7 +2,7 @@ import logging
 from argparse import ArgumentParser, Namespace
 from os.path import isfile
 
-from relsift.cli.arguments import add_aliases, add_names, keywords
+from relsift.cli.arguments import add_aliases, add_names, keywords, split_setting
 
 
 def define(parser: ArgumentParser) -> None:
@@ -24,7 +24,8 @@ def main(arguments: Namespace) -> None:
     from relsift.cli.terminal import print_frame
     from relsift.commands.query import query
 
-    entities, options = arguments.entities, keywords(arguments, "model", "index", "entities")
+    options = keywords(arguments, "model", "index", "entities")
+    options["encoding"], entities = split_setting("encoding", arguments.entities)
     if not arguments.queries and len(entities) == 1 and isfile(entities[0]):  # noqa: PTH113
         entities, options["queries"] = [], entities[0]
     for_the_eye = not arguments.output and arguments.format in (None, "table")

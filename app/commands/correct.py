@@ -9,7 +9,8 @@ from relsift.applications.correction.corrector import Corrector
 from relsift.applications.correction.document import Translation
 from relsift.applications.correction.training import read_training
 from relsift.config import compose, overrides_of
-from relsift.core import UserError
+from relsift.core import Source, UserError
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import as_list
 from relsift.core.io.sources import AnyPath
 from relsift.frames import Frame
@@ -21,11 +22,17 @@ class Corrected:
 
     suggestions: Frame
     text: str
+    _source: Source
+
+    def encoded(self) -> bytes:
+        """The text in the input's own encoding."""
+        return self._source.encode(self.text)
 
     def _repr_html_(self) -> str:
         return self.suggestions._repr_html_()
 
 
+@encoding_scope()
 def correct(
     input: AnyPath,
     *overrides: str,
@@ -48,8 +55,9 @@ def correct(
         raise UserError("there is no text to learn from", "Name some with --train.")
     overrides = (*overrides, *overrides_of(settings))
     config = compose(overrides)
+    use_encoding(config["encoding"])
     document = Translation.read(Path(input).expanduser(), config)
     with_arcs = any(override.startswith("parser") for override in overrides)
     corrector = Corrector(*read_training(paths, config), config, with_arcs)
     suggestions = document.suggestions(*corrector.repair(document.corpus, confidence))
-    return Corrected(suggestions, document.rewritten(suggestions))
+    return Corrected(suggestions, document.rewritten(suggestions), document.source)

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from relsift.core import Source, UserError
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Batch, Input, Inputs, report_skipped
 from relsift.core.io.outputs import check_outputs, output_stream
 from relsift.core.io.sources import AnyPath
@@ -35,6 +36,7 @@ class Extractions(list[Extraction]):
         return html_table(rows, len(self))
 
 
+@encoding_scope()
 def extract(
     model: AnyPath | Model,
     *inputs: Input,
@@ -43,6 +45,7 @@ def extract(
     output: AnyPath | None = None,
     facts_out: AnyPath | None = None,
     format: str | None = None,
+    encoding: str | None = None,
     ray: str | None = None,
     overrides: Sequence[str] = (),
 ) -> Extractions:
@@ -56,9 +59,11 @@ def extract(
         output: Stream JSON Lines here (`-` for standard output), and hold none in memory.
         facts_out: Write a TSV or CSV table with a row per fact.
         format: A reader's name. By default, each file's content decides.
+        encoding: That of input which is not UTF-8, UTF-16 or Windows-1252.
         ray: Spread the work over the Ray cluster at this address, or `"local"`.
         overrides: For a bare pattern file, settings such as `"entities=spacy"`.
     """
+    use_encoding(encoding)
     items = [*inputs, *([] if text is None else [Source("text.txt", text.encode())])]
     if not items:
         raise UserError("there is no input", "Name a file or a folder, or - for standard input.")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from relsift.core import Corpus, Source, UserError
 from relsift.core.choice import digest_of_files
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Inputs, report_skipped
 from relsift.core.io.sources import AnyPath
 from relsift.plugins.shared.inputs import open_inputs
@@ -14,8 +15,13 @@ from relsift.slots.aliases import read_aliases
 from relsift.slots.index import Index, writing
 
 
+@encoding_scope()
 def index(
-    *inputs: AnyPath, output: AnyPath, aliases: AnyPath | None = None, format: str | None = None
+    *inputs: AnyPath,
+    output: AnyPath,
+    aliases: AnyPath | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
 ) -> dict[str, int]:
     """Add files to the index at `output`, and return counts of what was done.
 
@@ -25,7 +31,9 @@ def index(
         inputs: Files, folders, or `-` for standard input.
         aliases: A table of names with their aliases, or a MediaWiki dump to mine them from.
         format: A reader's name. By default, each file's content decides.
+        encoding: That of input which is not UTF-8, UTF-16 or Windows-1252.
     """
+    use_encoding(encoding)
     if not inputs and not aliases:
         raise UserError("there is nothing to add", "Name files or folders, or --aliases.")
     target = Path(output).expanduser()

@@ -7,6 +7,7 @@ from relsift.applications.mwe.listing import list_expressions
 from relsift.applications.words import read_words
 from relsift.config import compose, overrides_of
 from relsift.core import UserError
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Input, as_list
 from relsift.frames import Frame
 
@@ -14,6 +15,7 @@ PARSER = "ncmi_mst"  # It takes any tag set, and learns in a moment.
 LEAST_TOKENS = 100
 
 
+@encoding_scope()
 def mwe(
     inputs: Input | Sequence[Input], *overrides: str, top: int | None = None, **settings: Any
 ) -> Frame:
@@ -29,6 +31,7 @@ def mwe(
     if not (items := as_list(inputs)):
         raise UserError("there is no input", "Name a file, a folder, or - for stdin.")
     config = compose([f"parser={PARSER}", *overrides, *overrides_of(settings)])
+    use_encoding(config["encoding"])
     corpus = read_words(items, config)
     if len(corpus.tokens) < LEAST_TOKENS:
         remedy = f"Give at least {LEAST_TOKENS}; good results take 50,000."

@@ -10,6 +10,7 @@ from typing import Any
 from relsift.config import Config, compose, overrides_of
 from relsift.core import Corpus, Sentence, Trees, UserError, sentences_of
 from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Input, as_list, report_skipped
 from relsift.core.io.outputs import check_outputs, output_stream, staged
 from relsift.core.io.sources import AnyPath
@@ -45,6 +46,7 @@ class Parsed:
         return "".join(drawing._repr_html_() for drawing in drawings) + caption
 
 
+@encoding_scope()
 def parse(
     inputs: Input | Sequence[Input],
     *overrides: str,
@@ -64,7 +66,9 @@ def parse(
     """
     overrides = (*overrides, *overrides_of(settings))
     config = compose(overrides)
-    if model and (train or any(not word.startswith("data.format=") for word in overrides)):
+    use_encoding(config["encoding"])
+    of_input = ("data.format=", "encoding=")
+    if model and (train or any(not word.startswith(of_input) for word in overrides)):
         problem = "a saved parser keeps its training and its settings"
         raise UserError(problem, "With --model, give neither --train nor KEY=VALUE.")
     if save:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from relsift.core import UserError
 from relsift.core.data.tables import UNTYPED
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import report_skipped
 from relsift.core.io.outputs import check_outputs
 from relsift.core.io.sources import AnyPath, files_under
@@ -19,6 +20,7 @@ from relsift.slots.index import reading
 from relsift.slots.queries import Query, read_queries
 
 
+@encoding_scope()
 def query(
     model: AnyPath | Model,
     index: AnyPath,
@@ -30,6 +32,7 @@ def query(
     single: Collection[str] = (),
     output: AnyPath | None = None,
     format: str | None = None,
+    encoding: str | None = None,
 ) -> Answers:
     """Fill the slots of entities from the documents in an index.
 
@@ -43,7 +46,9 @@ def query(
         single: The relations that have one value, beside TAC KBP's.
         output: A file for the answers, or `-`.
         format: `table`, `jsonl` or `tac`. By default, the name of `output` decides.
+        encoding: That of input which is not UTF-8, UTF-16 or Windows-1252.
     """
+    use_encoding(encoding)
     asked = [Query(name, name, type) for name in dict.fromkeys(entities)]
     asked += read_queries(queries) if queries else []
     if not asked or not all(each.name.strip() for each in asked):
@@ -55,7 +60,9 @@ def query(
         loaded = open_model(model, names)
     else:
         loaded = _kept_model(
-            Path(model), Path(names) if names else None, _state(model_folder(model), model, names)
+            Path(model),
+            Path(names) if names else None,
+            (_state(model_folder(model), model, names), encoding),
         )
     slots = sorted(set(loaded.weights.rules.relation.tolist()))
     if unknown := set(single) - set(slots):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from relsift.config import compose, overrides_of
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.sources import AnyPath
 from relsift.core.run.pipeline import Run
 from relsift.runs import execution, run_folder
@@ -21,6 +22,7 @@ def run(
 def run(
     data: AnyPath | None = ..., *overrides: str, multirun: Literal[False] = ..., **options: Any
 ) -> Result: ...
+@encoding_scope()
 def run(
     data: AnyPath | None = None,
     *overrides: str,
@@ -55,6 +57,7 @@ def run(
         return sweep(given, paths, folder, overwrite, progress)
 
     config, watch = compose(given, **paths), Stopwatch(progress)
+    use_encoding(config["encoding"])
     choices = config.choices
     if folder:
         run_folder.check_writable(folder, overwrite)

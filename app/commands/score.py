@@ -12,6 +12,7 @@ import numpy as np
 
 from relsift.config import Config, compose, overrides_of
 from relsift.core import Corpus, Rules, UserError, Weights
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.firing import are_correct
 from relsift.core.model.model import Findings, Model
@@ -46,6 +47,7 @@ class Scored:
         return "".join(frame._repr_html_() for frame in frames)
 
 
+@encoding_scope()
 def score(
     patterns: AnyPath,
     data: AnyPath | None = None,
@@ -74,6 +76,7 @@ def score(
         config = compose(["pattern=surface", *given], data=data, facts=facts, names=names)
     else:
         raise UserError("there is no data to score the patterns on", "Give it with --data.")
+    use_encoding(config.values.get("encoding"))
     folder, watch = None if output is None else Path(output).expanduser(), Stopwatch(progress)
     if folder:
         run_folder.check_writable(folder, overwrite)

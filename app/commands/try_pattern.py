@@ -13,6 +13,7 @@ from relsift.config import Config, compose, overrides_of
 from relsift.core import BadPattern, Corpus, Sentence, Source, Trees, UserError, sentences_of
 from relsift.core.data.columns import Ints, Symbols
 from relsift.core.data.tables import UNTYPED, Mentions, Pairs
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Inputs
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.model import checked_matches
@@ -73,6 +74,7 @@ class Trial:
         return f'{table}<ul class="tex2jax_ignore mathjax_ignore">{items}</ul>'
 
 
+@encoding_scope()
 def try_pattern(
     pattern: str,
     data: AnyPath | None = None,
@@ -93,6 +95,7 @@ def try_pattern(
     kind = "graph" if {"<-", "->"} & set(syntax.split(pattern)) else "surface"
     given = [f"pattern={kind}", *overrides, *overrides_of(settings)]
     config = compose(given, data=data, facts=facts, names=names)
+    use_encoding(config["encoding"])
     choice = config.choices["pattern"]
     try:
         matcher = choice.create().compile([pattern])

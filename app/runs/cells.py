@@ -17,6 +17,7 @@ from relsift import conf
 from relsift.config import Config
 from relsift.core import Corpus, UserError
 from relsift.core.choice import digest_of_files
+from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.packing import digest_of
 from relsift.core.io.sources import AnyPath
 from relsift.core.run.pipeline import Run
@@ -63,7 +64,9 @@ class Cell:
             )
             return Result(values, failure=cause)
 
+    @encoding_scope()
     def _run(self, config: Config, name: str) -> Result:
+        use_encoding(config["encoding"])
         data = _data_digest(config)
         stamp = stamp_for(config, data)
         folder = self.folder and self.folder / _folder_name(name)

@@ -2,7 +2,8 @@
 
 import logging
 import operator
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ from relsift.core.run.threads import in_order
 Input: TypeAlias = AnyPath | Source | Corpus
 
 _MERGED_ROWS = 4096
+_NAMED_FILES = 50  # of those that are left out for one cause
+_NOTES = re.compile(r"(?i).*readme|licen[cs]e|copying|changelog|citation|contributing|notice")
 
 
 @dataclass
@@ -46,11 +49,15 @@ class Inputs:
 
     def __post_init__(self) -> None:
         self.skipped = Counter[str]()
+        self._left_out = defaultdict[str, list[str]](list)
+        self._in_folders = set[str]()
         self.items = [_existing(item) for item in self.items]
 
     def read(self) -> Corpus:
         """Everything, as one corpus."""
         parts = list(in_order(operator.call, self.batches()))
+        if len({"tokens" in part.has for part in parts}) > 1:
+            parts = self._without_notes(parts)
         for layer, name in (("tokens", "tokenised"), ("mentions", "marked with entities")):
             kinds = {layer in part.has: part for part in parts if len(part)}
             if len(kinds) > 1:
@@ -84,7 +91,9 @@ class Inputs:
             yield from map(Source, files_under(Path(item), self.ignored))
 
     def batches_of(self, source: Source, in_folder: bool) -> Iterator[Batch]:
-        """In a folder, a file that no reader knows is counted; named by itself, it is an error."""
+        """In a folder, a file that no reader knows is left out; named by itself, it is an error."""
+        if in_folder:
+            self._in_folders.add(source.name)
         with closing(source):
             small = len(source.head) < HEAD_BYTES // 2
             blank = small and not source.head.strip()
@@ -94,13 +103,37 @@ class Inputs:
             elif reader:
                 yield from (Batch([corpus]) for corpus in reader.read(source) if len(corpus))
             elif in_folder:
-                kind = "empty files" if blank else f"{source.suffix or 'other'} files not read"
-                self.skipped[kind] += 1
+                self.leave_out(source.name, "it is empty" if blank else self._objection(source))
             elif not blank:
                 source.decode(source.head.rpartition(b"\n")[0])  # The likelier cause.
                 formats = ", ".join(installed().options("reader"))
-                remedy = f"Give UTF-8 text, or name its format: {formats}."
-                raise UserError("the format is not recognised", remedy, source.name, 1, "format")
+                problem = f"the format is not recognised: {self._objection(source)}"
+                remedy = f"Give plain text, or name its format: {formats}."
+                raise UserError(problem, remedy, source.name, 1, "format")
+
+    def leave_out(self, file: str, cause: str) -> None:
+        """Count a file of a folder as not read, and name it with the others of that cause."""
+        files = self._left_out[cause]
+        self.skipped.pop(_not_read(files, cause), None)
+        files.append(file)
+        self.skipped[_not_read(files, cause)] = len(files)
+
+    def _without_notes(self, parts: list[Corpus]) -> list[Corpus]:
+        """An annotated corpus's folder also holds plain text: a README, or its own sentences."""
+        plain, annotated = (
+            {name for part in parts if ("tokens" in part.has) == kind for name in _sources(part)}
+            for kind in (False, True)
+        )
+        texts = [name for name in plain if not _NOTES.match(Path(name).name)]
+        if not annotated or len(texts) > len(annotated) or not plain <= self._in_folders:
+            return parts
+        for name in sorted(plain):
+            self.leave_out(name, "it is plain text among annotated files")
+        return [part for part in parts if "tokens" in part.has]
+
+    def _objection(self, source: Source) -> str:
+        objections = (reader.objection(source) for reader in reversed(self._readers))
+        return next(filter(None, objections), "no reader knows it")
 
     def _reader_of(self, source: Source) -> Reader | None:
         return next((r for r in self._readers if self.format or r.recognises(source)), None)
@@ -118,6 +151,15 @@ def report_skipped(skipped: Counter[str]) -> None:
     """Log what was left out, and why."""
     for reason, count in skipped.items():
         logging.getLogger("relsift").warning("%s: %s", reason, f"{count:,}")
+
+
+def _not_read(files: list[str], cause: str) -> str:
+    names = ", ".join(files[:_NAMED_FILES]) + ", …" * (len(files) > _NAMED_FILES)
+    return f"not read, as {cause} ({names})"
+
+
+def _sources(corpus: Corpus) -> list[str]:
+    return corpus.sentences.source.compact().names
 
 
 def _existing(item: Input) -> Input:

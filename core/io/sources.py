@@ -1,7 +1,8 @@
-"""Input that may be gzipped or piped."""
+"""Input that may be gzipped, piped, or in another encoding than UTF-8."""
 
 import gzip
 import io
+import logging
 import os
 import sys
 import zlib
@@ -16,6 +17,7 @@ from typing import BinaryIO, TypeAlias, cast
 import numpy as np
 
 from relsift.core.errors import UserError
+from relsift.core.io.decoding import Utf8Stream
 
 AnyPath: TypeAlias = str | PathLike[str]
 
@@ -27,7 +29,10 @@ BOM = "\ufeff".encode()
 
 
 class Source:
-    """One UTF-8 input: a file, standard input for `-`, or some `content`. It is read only once."""
+    """One input: a file, standard input for `-`, or some `content` in UTF-8.
+
+    It is read only once. Whatever the file's encoding, all bytes that it gives are UTF-8.
+    """
 
     def __init__(self, path: AnyPath, content: bytes | None = None, first_line: int = 1) -> None:
         self._content, self._first_line = content, first_line
@@ -68,6 +73,7 @@ class Source:
                 yield line, block
                 line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
                 block = self._read(size)
+        self._name_encoding()
 
     def pieces(self) -> Iterator["Source"]:
         """The blocks as sources of their own, which may be read in any order and anywhere."""
@@ -88,6 +94,7 @@ class Source:
                 if len(whole) > MAX_WHOLE_BYTES:
                     problem = f"this format is read whole, up to {MAX_WHOLE_BYTES >> 30} GB"
                     raise UserError(problem, "Split the file.", self.name)
+        self._name_encoding()
         return self.decode(whole)
 
     def decode(self, block: bytes | bytearray, first_line: int = 1) -> str:
@@ -96,11 +103,29 @@ class Source:
             return block.decode()
         except UnicodeDecodeError as error:
             line = first_line + block.count(b"\n", 0, error.start)
-            raise UserError("not UTF-8 text", "Save the file as UTF-8.", self.name, line) from None
+            problem = f"not {self._encoding or 'UTF-8'} text"
+            remedy = "Save the file as UTF-8, or name its encoding."
+            raise UserError(problem, remedy, self.name, line, "encoding") from None
+
+    def encode(self, text: str) -> bytes:
+        """Text as this input would hold it."""
+        try:
+            return self._utf8.encode(text)
+        except UnicodeEncodeError as error:
+            problem = f"{self._encoding} has no '{error.object[error.start]}'"
+            raise UserError(problem, "Save the file as UTF-8.", self.name) from None
 
     def close(self) -> None:
         """Close the file, if it was not read to its end."""
         self._opened.close()
+
+    @property
+    def _encoding(self) -> str | None:
+        return self._utf8.encoding if self._content is None else None
+
+    def _name_encoding(self) -> None:
+        if self._encoding:
+            logging.getLogger("relsift").warning("%s: read as %s", self.name, self._encoding)
 
     @cached_property
     def _start(self) -> bytes:
@@ -110,10 +135,14 @@ class Source:
     def _stream(self) -> BinaryIO:
         if self._content is not None:
             return io.BytesIO(self._content)
+        return io.BufferedReader(self._utf8, HEAD_BYTES)
+
+    @cached_property
+    def _utf8(self) -> Utf8Stream:
         piped = self.name == "<stdin>"
         raw = sys.stdin.buffer if piped else self._opened.enter_context(self.path.open("rb"))
         zipped = cast(io.BufferedReader, raw).peek(2).startswith(b"\x1f\x8b")
-        return cast(BinaryIO, _Unzipped(raw, self.name)) if zipped else raw
+        return Utf8Stream(_Unzipped(raw, self.name).read if zipped else raw.read)
 
     def _read(self, size: int, line: bool = False) -> bytes:
         try:
@@ -132,7 +161,6 @@ class _Unzipped:
         self._file = gzip.GzipFile(
             fileobj=cast(BinaryIO, SimpleNamespace(read=self._take)), mode="rb"
         )
-        self.readline = self._file.readline
 
     def read(self, size: int) -> bytes:
         if self._file.tell() > max(2 * MAX_LINE_BYTES, MAX_EXPANSION * self._taken):

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import pairwise
 from typing import TypeVar
 
@@ -20,7 +21,7 @@ def in_order(
     with ThreadPoolExecutor(CORES) as pool:
         pending = deque[Future[Result]]()
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(pool.submit(copy_context().run, work, item))
             if len(pending) > ahead:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)

@@ -15,8 +15,13 @@ _NOT_PROSE = re.compile(
     r"\.(ann|bib|cfg|conf|conll.?|css|csv|html?|ini|ipynb|js|jsonl?|log|ndjson|pdf|py|rtf|sh|svg"
     r"|tab|toml|tsv|xml|ya?ml)"
 )
-_DATA = re.compile(r"""\s*(\{\s*["'}]|\[\s*[{\["\]]|<[?!]|<html|%PDF)""", re.IGNORECASE)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_MARKUP = re.compile(r"\s*(<\?|<!doctype|<html|%PDF|\{\\rtf)", re.IGNORECASE)
+# An object's first key, a list's first two values, or nothing but brackets and numbers.
+_JSON = re.compile(
+    r"""[\s\[]*+\{\s*["'][^"'\n]*["']\s*:"""
+    r"""|\s*\[[\s\[]*+("[^"\n]*"|-?[\d.]+)\]*\s*,\s*["\[]|\s*[\[{][\s\[\]{}\d.,]*+\Z"""
+)
+_UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _FINISHED = re.compile(r"""[.!?…。！？।؟۔][\s"'”’»)」]*$""")
 _ITEM = re.compile(r"\s*([-*•#>]+|\d{1,2}\))\s")
 _NARROWEST, _WIDEST = 40, 160  # columns at which text is wrapped
@@ -31,11 +36,20 @@ class TextReader(Reader):
     priority = -20
 
     def recognises(self, source: Source) -> bool:
-        head = source.head.decode(errors="replace")
-        lines = [line for line in map(str.strip, _lines(head)) if line]
-        table = 2 * sum("\t" in line for line in lines) > len(lines)
-        binary = _CONTROL.search(head) or head.count("\ufffd") > len(head) // 8
-        return not (table or binary or _DATA.match(head) or _NOT_PROSE.fullmatch(source.suffix))
+        return not self.objection(source)
+
+    def objection(self, source: Source) -> str:
+        head = source.head.decode(errors="replace").rstrip("\0")
+        lines = [line for line in map(str.strip, head.splitlines()) if line]
+        if _NOT_PROSE.fullmatch(source.suffix):
+            return f"a {source.suffix} file is not plain text"
+        if _MARKUP.match(head) or _JSON.match(head):
+            return "it starts as markup or JSON does"
+        if len(_UNREADABLE.findall(head)) > max(2, len(head) // 20):
+            return "it is binary, or in an encoding that must be named"
+        if 2 * sum("\t" in line for line in lines) > len(lines):
+            return "it has tabs in most lines, as a table has"
+        return ""
 
     def read(self, source: Source) -> Iterator[Corpus]:
         width = self.width(source)

@@ -24,7 +24,7 @@ _BREAK = re.compile(r"\r\n?|\n")
 
 @dataclass(frozen=True, eq=False)
 class Translation:
-    bom: bytes
+    source: Source
     text: str
     corpus: Corpus
 
@@ -40,7 +40,7 @@ class Translation:
             if all(text.startswith(passage, start) for passage, start in places):
                 corpus = config.preparer(passages).tokenize(passages)
                 if len(corpus.tokens):
-                    return cls(source.bom, text, corpus)
+                    return cls(source, text, corpus)
         raise UserError("this is not plain text", "Give the sentences alone.", source.name)
 
     def suggestions(self, edits: Edits, confidence: Floats) -> Frame:
@@ -65,7 +65,7 @@ class Translation:
 
     def rewritten(self, suggestions: Frame) -> str:
         """The text with these changes, and with all else as it was."""
-        pieces, done = [self.bom.decode()], 0
+        pieces, done = [self.source.bom.decode()], 0
         for row in suggestions:
             pieces += [self.text[done : row["start_char"]], row["replacement"]]
             done = row["end_char"]

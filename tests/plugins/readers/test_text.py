@@ -58,18 +58,13 @@ def test_a_paragraph_is_not_cut_at_the_end_of_a_block(monkeypatch):
         ("facts.txt", b"Ada\tfounded\tAcme\n"),
         ("facts.csv", b"Ada,founded,Acme\n"),
         ("a.txt", b'{"tokns": ["Ada"'),
-        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
         ("a.txt", "Ada".encode("utf-16")),
         ("page", b"<!DOCTYPE html><p>Ada"),
     ],
 )
 def test_what_is_not_prose(name, content):
     assert not TextReader().recognises(Source(name, content))
-
-
-def test_another_encoding_is_named_with_its_line():
-    with pytest.raises(UserError, match=r"a\.txt:2: not UTF-8"):
-        Inputs([Source("a.txt", "Ada left.\nZoë came to the café.".encode("latin-1"))]).read()
 
 
 def test_json_documents():
