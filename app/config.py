@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,7 +31,8 @@ from relsift.core.run.preparer import Preparer
 from relsift.core.run.stages import Stage
 from relsift.plugins.shared.inputs import open_inputs
 
-SHARED = ("language", "facts", "names")
+_TABLES = ("facts", "names")
+SHARED = ("language", *_TABLES)
 """Settings of the whole run, which each plugin with a setting of the same name follows."""
 
 
@@ -80,6 +82,26 @@ class Config:
     def choices(self) -> dict[str, Choice]:
         shared = {key: self[key] for key in SHARED}
         return {group: installed().choose(group, self[group], shared) for group in STAGES}
+
+    @cached_property
+    def paths(self) -> dict[tuple[str, ...], Path]:
+        """The files and folders that the settings name, each under its keys in `values`."""
+        named: dict[tuple[str, ...], Any] = {(key,): self[key] for key in _TABLES}
+        named["data", "path"] = self["data"]["path"]
+        for group, first in self.choices.items():
+            for choice in (first, *first.then):
+                keys = (group,) if choice is first else (group, "then", choice.plugin.name)
+                for name in choice.values.keys() - SHARED:
+                    if isinstance(value := getattr(choice.settings, name), Path):
+                        named[*keys, name] = value
+        return {keys: Path(path).expanduser() for keys, path in named.items() if path}
+
+    def starting_at(self, base: Path) -> Config:
+        """The same configuration, with its relative paths starting at another folder."""
+        values = copy.deepcopy(self.values)
+        for (*parents, name), path in self.paths.items():
+            reduce(dict.__getitem__, parents, values)[name] = str(base / path)
+        return Config(values)
 
     @property
     def cache(self) -> Cache:

@@ -14,23 +14,27 @@ SHOWN = 30
 class Frame(list[dict[str, Any]]):
     """A list of rows, each a dictionary."""
 
+    def __init__(self, rows: Iterable[dict[str, Any]] = (), columns: Iterable[str] = ()) -> None:
+        """`columns` are those that the table has even with no rows."""
+        super().__init__(rows)
+        self._columns = list(columns)
+
     @classmethod
     def of(cls, table: Table) -> Frame:
         """The rows of a table of columns."""
         columns = {name: column.tolist() for name, column in table.columns().items()}
-        return cls(
-            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
-        )
+        rows = zip(*columns.values(), strict=True)
+        return cls((dict(zip(columns, row, strict=True)) for row in rows), columns)
 
     @property
     def columns(self) -> list[str]:
-        return list({name: None for row in self for name in row})
+        return list({name: None for row in self for name in row}) or self._columns
 
     def to_pandas(self) -> Any:
         """Needs pandas, which the `pandas` extra installs."""
         import pandas as pd
 
-        return pd.DataFrame(self)
+        return pd.DataFrame(self, columns=self.columns)
 
     def _repr_html_(self) -> str:
         return html_table(self[:SHOWN], len(self))

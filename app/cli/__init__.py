@@ -49,9 +49,16 @@ def program() -> int:
     """`main`, in a process that is ours alone, and so may be tuned."""
     gc.set_threshold(200_000)  # Millions of small objects are made, and next to no cycles.
     sys.setswitchinterval(0.0005)  # A thread that returns from compiled code should not wait long.
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.FileIO):
+        # Unbuffered, it would lose what does not fit on the disk, and raise nothing.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)
     try:
         return main()
     finally:
+        try:
+            sys.stdout.flush()
+        except OSError:  # That has been reported, and Python need not complain again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         gc.freeze()  # Nothing needs collecting on the way out.
 
 
@@ -91,9 +98,7 @@ def _guarded(command: Callable[[], int | None]) -> int:
         status = command() or 0
         sys.stdout.flush()
         return status
-    except BrokenPipeError:
-        # The reader has all that it wants. This stops Python from complaining at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # The reader has all that it wants.
         return 141
     except KeyboardInterrupt:
         log.error("interrupted")

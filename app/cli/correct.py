@@ -30,16 +30,19 @@ def define(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> None:
     from relsift.applications.correction.document import COLUMNS
     from relsift.commands.correct import correct
-    from relsift.core.io.outputs import check_outputs, output_stream
+    from relsift.core.io.outputs import output_stream
     from relsift.plugins.shared.sheets import write_sheet
+    from relsift.runs.replacing import files_named, replacing
 
-    check_outputs([arguments.input, *arguments.train], [arguments.output])
     options = keywords(arguments, "input", "overrides", "apply", "output")
-    found = correct(arguments.input, *arguments.overrides, **options)
-    if arguments.apply:
-        with output_stream(arguments.output) as stream:
-            stream.write(found.encoded())
-    else:
-        write_sheet(arguments.output, COLUMNS, (list(row.values()) for row in found.suggestions))
+    texts = [arguments.input, *arguments.train]
+    with replacing([arguments.output], texts, files_named(arguments.overrides)):
+        found = correct(arguments.input, *arguments.overrides, **options)
+        if arguments.apply:
+            with output_stream(arguments.output) as stream:
+                stream.write(found.encoded())
+        else:
+            rows = (list(row.values()) for row in found.suggestions)
+            write_sheet(arguments.output, COLUMNS, rows)
     done = "made" if arguments.apply else "suggested"
     logging.getLogger("relsift").info("edits %s: %s", done, f"{len(found.suggestions):,}")

@@ -11,10 +11,10 @@ def define(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> None:
     from relsift.commands.mwe import mwe
-    from relsift.core.io.outputs import check_outputs
     from relsift.plugins.shared.sheets import write_sheet
+    from relsift.runs.replacing import files_named, replacing
 
     inputs, overrides = split_inputs(arguments.inputs)
-    check_outputs(inputs, [arguments.output])
-    found = mwe(inputs, *overrides, top=arguments.top)
-    write_sheet(arguments.output, list(found[0]), (list(row.values()) for row in found))
+    with replacing([arguments.output], inputs, files_named(overrides)):
+        found = mwe(inputs, *overrides, top=arguments.top)
+        write_sheet(arguments.output, found.columns, (list(row.values()) for row in found))

@@ -4,21 +4,28 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
+from itertools import chain
 from typing import Any
-
-import msgspec
 
 from relsift.core import Source, UserError
 from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Batch, Input, Inputs, report_skipped
-from relsift.core.io.outputs import check_outputs, output_stream
+from relsift.core.io.outputs import output_stream
 from relsift.core.io.sources import AnyPath
-from relsift.core.model.extractions import Extraction, extractions_of, to_json_lines
+from relsift.core.model.extractions import Argument, Extraction, extractions_of, to_json_lines
 from relsift.core.model.model import Model
 from relsift.core.run.threads import in_order
 from relsift.frames import SHOWN, Frame, html_table
 from relsift.models.opening import open_model
 from relsift.plugins.shared.inputs import open_inputs
+from relsift.runs.replacing import files_named, replacing
+
+_COLUMNS = {
+    field if part in ("", "text") else f"{field}_{part}": (field, part)
+    for field in Extraction.__struct_fields__
+    for part in (Argument.__struct_fields__ if field in ("head", "tail") else [""])
+}
+"""For each column of a data frame, the extraction's field and, in an argument, the part of it."""
 
 
 class Extractions(list[Extraction]):
@@ -28,7 +35,7 @@ class Extractions(list[Extraction]):
 
     def to_pandas(self) -> Any:
         """A data frame with a row for each extraction."""
-        return Frame(map(_flat, self)).to_pandas()
+        return Frame(map(_flat, self), _COLUMNS).to_pandas()
 
     def _repr_html_(self) -> str:
         shown = ("head", "relation", "tail", "score", "text")
@@ -64,12 +71,12 @@ def extract(
         overrides: For a bare pattern file, settings such as `"entities=spacy"`.
     """
     use_encoding(encoding)
-    items = [*inputs, *([] if text is None else [Source("text.txt", text.encode())])]
-    if not items:
+    if not inputs and text is None:
         raise UserError("there is no input", "Name a file or a folder, or - for standard input.")
-    check_outputs([model, names, *inputs], [output, facts_out])
     loaded = open_model(model, names, overrides)
-    source = open_inputs(items, format, [names, output, facts_out], loaded.preparer.tokenize)
+    sources = [open_inputs(inputs, format, [names, output, facts_out], loaded.preparer.tokenize)]
+    if text is not None:
+        sources.append(_plain_text(text, format))
     found = Extractions()
     facts = None
     if facts_out:
@@ -77,9 +84,12 @@ def extract(
 
         facts = FactTable(loaded)
 
-    with nullcontext() if output is None else output_stream(output) as stream:
+    with (
+        replacing([output, facts_out], inputs, [names, *files_named(overrides)], [model, loaded]),
+        nullcontext() if output is None else output_stream(output) as stream,
+    ):
         for lines, extractions in _batches(
-            loaded, source, ray, stream is not None, facts is not None
+            loaded, sources, ray, stream is not None, facts is not None
         ):
             found.total += len(extractions) or lines.count(b"\n")
             if stream is None:
@@ -88,25 +98,35 @@ def extract(
                 stream.write(lines)
             if facts is not None:
                 facts.add(extractions)
+        if stream is not None:
+            stream.flush()  # If the disk is full, neither file is replaced.
         if facts is not None and facts_out:
             facts.write(facts_out)
     return found
 
 
+def _plain_text(text: str, format: str | None) -> Inputs:
+    """A string as prose, whatever file it may resemble. Each character keeps its offset."""
+    text = text.replace("\ufeff", " ", text.startswith("\ufeff"))
+    items = [Source("text.txt", text.encode(errors="replace"))] if text.strip() else []
+    return Inputs(items, format if format in ("lines", "paragraphs") else "text")
+
+
 def _batches(
-    model: Model, source: Inputs, ray: str | None, encode: bool, keep: bool
+    model: Model, sources: list[Inputs], ray: str | None, encode: bool, keep: bool
 ) -> Iterator[tuple[bytes, list[Extraction]]]:
     work, skipped = partial(_extract, model, encode, keep or not encode), Counter[str]()
+    batches = chain.from_iterable(source.batches() for source in sources)
     if ray:
         from relsift.cluster import in_order_on_ray
 
-        results = in_order_on_ray(work, source.batches(), ray)
+        results = in_order_on_ray(work, batches, ray)
     else:
-        results = in_order(work, source.batches())
+        results = in_order(work, batches)
     for lines, extractions, left_out in results:
         skipped += left_out
         yield lines, extractions
-    report_skipped(skipped + source.skipped)
+    report_skipped(sum((source.skipped for source in sources), skipped))
 
 
 def _extract(
@@ -120,10 +140,7 @@ def _extract(
 
 
 def _flat(extraction: Extraction) -> dict[str, Any]:
-    row: dict[str, Any] = {}
-    for key, value in msgspec.to_builtins(extraction).items():
-        if isinstance(value, dict):
-            row |= {key if name == "text" else f"{key}_{name}": x for name, x in value.items()}
-        else:
-            row[key] = value
-    return row
+    return {
+        column: getattr(getattr(extraction, field), part) if part else getattr(extraction, field)
+        for column, (field, part) in _COLUMNS.items()
+    }

@@ -12,7 +12,10 @@ from relsift.core.io.inputs import Inputs, report_skipped
 from relsift.core.io.sources import AnyPath
 from relsift.plugins.shared.inputs import open_inputs
 from relsift.slots.aliases import read_aliases
-from relsift.slots.index import Index, writing
+from relsift.slots.index import JOURNALS, writing
+from relsift.runs.replacing import replacing
+
+_COUNTS = ("files added", "files unchanged", "files removed", "passages added")
 
 
 @encoding_scope()
@@ -25,7 +28,8 @@ def index(
 ) -> dict[str, int]:
     """Add files to the index at `output`, and return counts of what was done.
 
-    A file that is already there is skipped or, if it has changed, replaced.
+    A file that is already there is skipped or, if it has changed, replaced. The index mirrors each
+    folder that it is given: what is no longer in the folder is removed.
 
     Args:
         inputs: Files, folders, or `-` for standard input.
@@ -37,42 +41,51 @@ def index(
     if not inputs and not aliases:
         raise UserError("there is nothing to add", "Name files or folders, or --aliases.")
     target = Path(output).expanduser()
-    given = open_inputs(
-        inputs, format, [aliases, *(f"{target}{end}" for end in ("", "-wal", "-shm"))]
-    )
-    counts = Counter({"files added": 0, "files unchanged": 0, "passages added": 0})
-    with writing(target) as store:
+    journals = (f"{target}{end}" for end in JOURNALS)
+    given = open_inputs(inputs, format, [aliases, target, *journals])
+    counts = Counter(dict.fromkeys(_COUNTS, 0))
+    with replacing([target], inputs, [aliases]), writing(target) as store:
+        known, seen, fresh = store.files(), set[str](), set[str]()
+        folders = [Path(item).resolve() for item in map(str, given.items) if Path(item).is_dir()]
         for item in map(str, given.items):
             for source in given.sources(item):
-                counts.update(_add(store, given, source, in_folder=Path(item).is_dir()))
+                name, digest = _identity(source, format, encoding)
+                if name not in seen and known.get(name) == digest:
+                    counts["files unchanged"] += 1
+                elif name not in seen:
+                    passages = store.add(name, digest, _read(given, source, Path(item).is_dir()))
+                    counts.update({"files added": int(passages > 0), "passages added": passages})
+                    fresh.add(digest)
+                seen.add(name)
+        for name in known.keys() - seen:
+            moved = known[name] and known[name] in fresh and not Path(name).exists()
+            if moved or any(map(Path(name).is_relative_to, folders)):
+                counts["files removed"] += store.remove(name) > 0
         if aliases:
             kept, dropped = read_aliases(Path(aliases).expanduser())
             store.add_aliases(kept)
             counts.update({"aliases added": len(kept), "aliases dropped as ambiguous": dropped})
         counts["passages in the index"] = len(store)
-        if not (counts["passages in the index"] or aliases):
+        if not (counts["passages in the index"] or aliases or known):
             raise UserError("there is no text in the input", "Give files or folders with text.")
     report_skipped(given.skipped)
     return dict(counts)
 
 
-def _add(store: Index, inputs: Inputs, source: Source, in_folder: bool) -> dict[str, int]:
+def _identity(source: Source, *settings: str | None) -> tuple[str, str]:
+    """The name that a file has in the index, and a digest of it as it is to be read."""
     file = source.path
-    name, digest = str(file.resolve()), ""
-    if file.is_file():
-        digest = digest_of_files(file)
-        if (notes := file.with_suffix(".ann")).is_file():  # brat's annotations lie beside the text.
-            digest += digest_of_files(notes)
-    else:
-        name = f"{source.name} {uuid.uuid4()}"  # What comes through a pipe is always new.
-    if store.digest(name) == digest:
-        return {"files unchanged": 1}
+    if source.name == "<stdin>" or not file.is_file():
+        return f"{source.name} {uuid.uuid4()}", ""  # What comes through a pipe is always new.
+    digest = digest_of_files(file)
+    if (notes := file.with_suffix(".ann")).is_file():  # brat's annotations lie beside the text.
+        digest += digest_of_files(notes)
+    # A link is known by its own place, so that it belongs to the folder that holds it.
+    return str(file.parent.resolve() / file.name), digest + "".join(filter(None, settings))
 
-    def corpora() -> Iterator[Corpus]:
-        for batch in inputs.batches_of(source, in_folder):
-            corpus = batch()
-            inputs.skipped += corpus.skipped
-            yield corpus
 
-    passages = store.add(name, digest, corpora())
-    return {"files added": int(passages > 0), "passages added": passages}
+def _read(inputs: Inputs, source: Source, in_folder: bool) -> Iterator[Corpus]:
+    for batch in inputs.batches_of(source, in_folder):
+        corpus = batch()
+        inputs.skipped += corpus.skipped
+        yield corpus

@@ -11,14 +11,17 @@ from relsift.config import Config, compose, overrides_of
 from relsift.core import Corpus, Sentence, Trees, UserError, sentences_of
 from relsift.core.data.corpus import MAX_TOKENS
 from relsift.core.io.decoding import encoding_scope, use_encoding
+from relsift.core.io.folders import drafting, names_in, recover, replace_files
 from relsift.core.io.inputs import Input, as_list, report_skipped
-from relsift.core.io.outputs import check_outputs, output_stream, staged
+from relsift.core.io.outputs import HIDDEN, output_stream
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.store import PARSERS
 from relsift.core.registry import STAGES
 from relsift.core.run.preparer import Preparer
+from relsift.models.folder import STATE_FILES
 from relsift.plugins.shared.conllu import write_conllu
 from relsift.reporting.arcs import Drawing
+from relsift.runs.replacing import replacing
 
 log = logging.getLogger("relsift")
 
@@ -71,10 +74,26 @@ def parse(
     if model and (train or any(not word.startswith(of_input) for word in overrides)):
         problem = "a saved parser keeps its training and its settings"
         raise UserError(problem, "With --model, give neither --train nor KEY=VALUE.")
-    if save:
-        _check_replaceable(Path(save).expanduser())
+    folder = Path(save).expanduser() if save else None
+    if folder:
+        recover(folder)
+        _parser_files(folder)
     paths = as_list(inputs)
-    check_outputs([*paths, train], [output])
+    with replacing([output], [*paths, train], config.paths.values(), [model]):
+        parsed, preparer = _parse(paths, train, model, config)
+        if folder:
+            with drafting(folder) as draft:
+                PARSERS.save(draft, preparer)
+                replace_files(folder, draft, _parser_files(folder))
+        if output:
+            with output_stream(output) as stream:
+                stream.writelines(write_conllu(parsed.corpus, parsed.trees))
+    return parsed
+
+
+def _parse(
+    paths: Sequence[Any], train: Input | None, model: AnyPath | None, config: Config
+) -> tuple[Parsed, Preparer]:
     corpus = _read(paths, config)
     if model:
         preparer, _ = PARSERS.load(Path(model).expanduser())
@@ -90,13 +109,7 @@ def parse(
     parsed = Parsed(corpus, parser.parse(corpus))
     if too_long := int((corpus.sentences.length > MAX_TOKENS).sum()):
         log.warning("sentences over %d tokens, each made a chain: %d", MAX_TOKENS, too_long)
-    if save:
-        with staged(Path(save).expanduser()) as draft:
-            PARSERS.save(draft, preparer)
-    if output:
-        with output_stream(output) as stream:
-            stream.writelines(write_conllu(parsed.corpus, parsed.trees))
-    return parsed
+    return parsed, preparer
 
 
 def _read(paths: Sequence[Any], config: Config) -> Corpus:
@@ -116,9 +129,12 @@ def _learning(config: Config, text: Corpus, train: Input | None) -> Preparer:
     return Preparer({group: stages[group] for group in groups})
 
 
-def _check_replaceable(folder: Path) -> None:
+def _parser_files(folder: Path) -> list[str]:
+    """The files of the parser that a new one would replace. Refuses a folder with any others."""
     if not folder.exists():
-        return
+        return []
+    names = [name for name in names_in(folder) if not name.startswith(HIDDEN)]
     known = {PARSERS.manifest, *STAGES} if (folder / PARSERS.manifest).is_file() else set()
-    if not folder.is_dir() or any(entry.name not in known for entry in folder.iterdir()):
+    if not folder.is_dir() or any(name.partition("/")[0] not in known for name in names):
         raise UserError("this holds something else than a parser", "Save to a new folder.", folder)
+    return [name for name in names if name.endswith(STATE_FILES)]

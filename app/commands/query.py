@@ -9,10 +9,10 @@ from relsift.core import UserError
 from relsift.core.data.tables import UNTYPED
 from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import report_skipped
-from relsift.core.io.outputs import check_outputs
 from relsift.core.io.sources import AnyPath, files_under
 from relsift.core.model.model import Model
 from relsift.models.opening import model_folder, open_model
+from relsift.runs.replacing import replacing
 from relsift.slots.aliases import AliasTable, read_aliases
 from relsift.slots.answers import FORMATS, Answers
 from relsift.slots.filling import SlotFiller
@@ -55,7 +55,6 @@ def query(
         raise UserError("there is no name to ask about", "Give one, or a file with --queries.")
     if format not in (None, *FORMATS):
         raise UserError(f"there is no format '{format}'", f"Choose from: {', '.join(FORMATS)}.")
-    check_outputs([model, index, queries, aliases, names], [output])
     if isinstance(model, Model):
         loaded = open_model(model, names)
     else:
@@ -78,7 +77,9 @@ def query(
     report_skipped(skipped)
     answers = Answers(asked, slots, filler.fills(single))
     if output:
-        answers.write(output, format or ("jsonl" if str(output).endswith(".jsonl") else "table"))
+        format = format or ("jsonl" if str(output).endswith(".jsonl") else "table")
+        with replacing([output], [], [index, queries, aliases, names], [model, loaded]):
+            answers.write(output, format)
     return answers
 
 

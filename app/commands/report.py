@@ -7,7 +7,7 @@ from relsift.core.io.sources import AnyPath
 from relsift.runs.comparison import Comparison
 from relsift.runs.grid import publish, runs_in
 from relsift.runs.results import Result
-from relsift.runs.run_folder import METRICS
+from relsift.runs.run_folder import METRICS, check_writable
 
 
 def report(*folders: AnyPath, output: AnyPath | None = None, overwrite: bool = False) -> Comparison:
@@ -23,5 +23,6 @@ def report(*folders: AnyPath, output: AnyPath | None = None, overwrite: bool = F
     if target:
         if (target / METRICS).exists():
             raise UserError("this folder holds a run", "Choose another folder with -o.", target)
+        check_writable(target, overwrite)
         publish(comparison, target, overwrite)
     return comparison

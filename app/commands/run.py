@@ -60,10 +60,11 @@ def run(
     use_encoding(config["encoding"])
     choices = config.choices
     if folder:
-        run_folder.check_writable(folder, overwrite)
+        run_folder.check_writable(folder, overwrite, config.paths.values())
     pipeline = Run(choices, execution.read_data(config, watch), config["seed"], config.cache, watch)
     result = execution.evaluate(pipeline, config, watch)
     if folder is None:
         return result
     with watch("write"):
-        return execution.write(result, pipeline, folder, overwrite)
+        record = execution.record_for(config, folder)
+        return execution.write(result, pipeline, folder, overwrite, record)

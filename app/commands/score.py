@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from relsift.config import Config, compose, overrides_of
+from relsift.config import SHARED, Config, compose, overrides_of
 from relsift.core import Corpus, Rules, UserError, Weights
 from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.sources import AnyPath
@@ -21,7 +21,7 @@ from relsift.core.run.funnel import Funnel
 from relsift.core.run.pipeline import Run
 from relsift.core.run.preparer import Preparer
 from relsift.frames import Frame
-from relsift.models.folder import LEARNED
+from relsift.models.folder import LEARNED, PATTERNS
 from relsift.models.opening import model_folder, open_model
 from relsift.models.pattern_file import read_rules
 from relsift.plugins.evaluators.relations import score_relations
@@ -71,7 +71,8 @@ def score(
     given, home = [*overrides, *overrides_of(settings)], model_folder(patterns)
     own = home and not (data or given) and (home.parent / run_folder.CONFIG).is_file()
     if home and own:
-        config = Config(Result.load(home.parent).config)
+        tables = {key: str(path) for key, path in (("facts", facts), ("names", names)) if path}
+        config = Config(_config_of(home.parent).values | tables)
     elif data or any(override.startswith("data") for override in given):
         config = compose(["pattern=surface", *given], data=data, facts=facts, names=names)
     else:
@@ -79,13 +80,18 @@ def score(
     use_encoding(config.values.get("encoding"))
     folder, watch = None if output is None else Path(output).expanduser(), Stopwatch(progress)
     if folder:
-        run_folder.check_writable(folder, overwrite)
+        # With `overwrite`, a run's own model may be scored in place, as it is written back.
+        models = [against, None if overwrite else home and home / PATTERNS]
+        read = [*config.paths.values(), *(Path(path).expanduser() for path in models if path)]
+        run_folder.check_writable(folder, overwrite, read, rescoring=True)
+    for path in (facts, names):  # Annotated data would not have them opened.
+        if path and path != "-" and not Path(path).expanduser().exists():
+            raise UserError("no such file or folder", "Check the path.", path)
 
-    model = open_model(patterns, overrides=() if home else given)
-    config = Config(config.values | {"pattern": model.pattern.node, "scorer": model.scorer.node})
-    run = _Rescore(
-        config.choices, execution.read_data(config, watch), config["seed"], config.cache, watch
-    )
+    model = open_model(patterns, names if own else config["names"], () if home else given)
+    config = _as_in_model(config, model, given)
+    splits = execution.read_data(config, watch, model)
+    run = _Rescore(config.choices, splits, config["seed"], config.cache, watch)
     run.adopt(model, whole=not own)
     result = execution.evaluate(run, config, watch)
 
@@ -96,8 +102,37 @@ def score(
         learned = replace(model.weights, rules=read_rules(home / LEARNED)[0])
         scored = _compared(result, run, replace(model, weights=learned, place_of=None))
     if folder:
-        scored.result = execution.write(result, run, folder, overwrite)
+        record = execution.record_for(config, folder, by_hand=not _is_as_learned(patterns, home))
+        scored.result = execution.write(result, run, folder, overwrite, record)
     return scored
+
+
+def _config_of(run: Path) -> Config:
+    """A run's configuration, with paths that hold in the current folder."""
+    config = Config(Result.load(run).config)
+    return config.starting_at(run_folder.base_of(run, list(config.paths.values())))
+
+
+def _as_in_model(config: Config, model: Model, given: list[str]) -> Config:
+    """The model's own plugins and language, since those are what does the work."""
+    nodes = {group: stage.choice.node for group, stage in model.preparer.stages.items()}
+    if any(override.lstrip("+").startswith("labeller") for override in given):
+        nodes.pop("labeller", None)
+    language = next((n["language"] for n in nodes.values() if "language" in n), config["language"])
+    nodes = {g: {k: x for k, x in node.items() if k not in SHARED} for g, node in nodes.items()}
+    # The tagger and the parser are left out, as their settings may name files that are gone.
+    kept = {g: nodes[g] for g in ("tokenizer", "entities", "labeller") if g in nodes}
+    matching = {"pattern": model.pattern.node, "scorer": model.scorer.node}
+    return Config(config.values | kept | matching | {"language": language})
+
+
+def _is_as_learned(patterns: AnyPath, home: Path | None) -> bool:
+    """Whether this is a model that lies in its run, and owes nothing to a person's hand."""
+    path = Path(patterns).expanduser()
+    if home is None or not (path.is_dir() or path.name == PATTERNS):
+        return False
+    record = run_folder.record_of(home.parent)
+    return bool(record.files) and not (record.by_hand or run_folder.edited_files(home.parent))
 
 
 class _Rescore(Run):

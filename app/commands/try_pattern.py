@@ -53,7 +53,7 @@ class Trial:
     def to_pandas(self) -> Any:
         """A data frame with a row for each example."""
         rows = ({**each._asdict(), "words": each.text} for each in self.attempts)
-        return Frame(rows).to_pandas().rename(columns={"words": "text"})
+        return Frame(rows, Attempt._fields).to_pandas().rename(columns={"words": "text"})
 
     def __repr__(self) -> str:
         return (

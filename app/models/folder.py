@@ -7,12 +7,14 @@ from pathlib import Path
 
 from relsift.core import Weights
 from relsift.core.model.model import Model
-from relsift.core.model.store import MODELS
+from relsift.core.model.store import MODELS, PARSERS
+from relsift.core.registry import STAGES
 from relsift.models.pattern_file import read_rules, write_rules
 
 PATTERNS = "patterns.tsv"
 LEARNED = "learned.tsv.gz"
 """The patterns as they were learned, against which edits are noticed and scored."""
+STATE_FILES = (".json", ".npy", ".npz")  # the endings of what plugins save
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,19 @@ class _Details:
     exclusive: bool
     intercepts: dict[str, float]
     entity_types: tuple[str, ...]
+    learned_from: tuple[str, ...] = ()
 
 
 def save_model(model: Model, folder: Path) -> None:
     """Write a model into a new folder."""
     weights = model.weights
-    details = _Details(weights.threshold, weights.exclusive, weights.intercepts, model.entity_types)
+    details = _Details(
+        weights.threshold,
+        weights.exclusive,
+        weights.intercepts,
+        model.entity_types,
+        model.learned_from,
+    )
     MODELS.save(folder, model.preparer, model.pattern, model.scorer, **vars(details))
     write_rules(folder / PATTERNS, weights.rules)
     (folder / LEARNED).write_bytes(gzip.compress((folder / PATTERNS).read_bytes(), 1, mtime=0))
@@ -44,7 +53,13 @@ def load_model(folder: Path, names: Path | None = None, patterns: Path | None = 
         Weights(rules, details.threshold, details.exclusive, details.intercepts),
         details.entity_types,
         lambda rule: (patterns, lines[rule]),
+        details.learned_from,
     )
+
+
+def is_model_part(name: str) -> bool:
+    """Whether a relative path is one that a saved model or parser uses."""
+    return name.partition("/")[0] in (MODELS.manifest, PARSERS.manifest, PATTERNS, LEARNED, *STAGES)
 
 
 def was_edited(folder: Path) -> bool:

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import shutil
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -18,7 +19,10 @@ from relsift.config import Config
 from relsift.core import Corpus, UserError
 from relsift.core.choice import digest_of_files
 from relsift.core.io.decoding import encoding_scope, use_encoding
+from relsift.core.io.folders import recover
+from relsift.core.io.outputs import staged, to_json
 from relsift.core.io.packing import digest_of
+from relsift.core.io.record import Record
 from relsift.core.io.sources import AnyPath
 from relsift.core.run.pipeline import Run
 from relsift.plugins.shared.inputs import MARK, not_input
@@ -70,11 +74,11 @@ class Cell:
         data = _data_digest(config)
         stamp = stamp_for(config, data)
         folder = self.folder and self.folder / _folder_name(name)
-        if folder and config["cache"] and run_folder.stamp_of(folder) == stamp:
-            with suppress(UserError):  # If it is damaged, it is run again.
-                return Result.load(folder)
         if folder:
-            run_folder.check_writable(folder, self.overwrite)
+            if config["cache"] and (result := _reused(folder, stamp)):
+                return result
+            shutil.rmtree(_waiting(folder), ignore_errors=True)
+            run_folder.check_writable(folder, self.overwrite, config.paths.values())
 
         announce = self.progress
         watch = Stopwatch(announce and (lambda stage: announce(f"{name}: {stage}")))
@@ -82,12 +86,15 @@ class Cell:
             self.last_read = {data: execution.read_data(config, watch)}
         run = Run(config.choices, self.last_read[data], config["seed"], config.cache, watch)
         result = execution.evaluate(run, config, watch)
-        if self.folder and folder:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / MARK).write_text("")  # The grid's own report is out of date now.
-            result = execution.write(result, run, folder, self.overwrite, stamp)
+        if folder:
+            # What the grid's table lists stays as it is until there is a new table.
+            listed = folder.exists() and (folder.parent / run_folder.RESULTS).exists()
+            _mark(folder.parent)
+            record = execution.record_for(config, folder, stamp)
+            target = _waiting(folder) if listed else folder
+            execution.write(result, run, target, self.overwrite, record)
         # The model holds on to all the run's data, and cannot leave its process.
-        light = replace(result, model=None)
+        light = replace(result, model=None, folder=folder)
         light.rules = result.rules
         return light
 
@@ -96,6 +103,34 @@ def stamp_for(config: Config, data: str | None = None) -> str:
     """A hash of the settings, the code and the data, whose digest a caller may have already."""
     plugins = [choice.fingerprint for choice in config.choices.values()]
     return digest_of([config.values, data or _data_digest(config), plugins, _own_code()])
+
+
+def latest(folder: Path) -> Path:
+    """Where a cell's newest results lie: in its folder, or waiting to move there."""
+    return _waiting(folder) if _waiting(folder).exists() else folder
+
+
+def _waiting(folder: Path) -> Path:
+    return folder.parent / run_folder.WAITING / folder.name
+
+
+def _reused(folder: Path, stamp: str) -> Result | None:
+    recover(folder)
+    if run_folder.record_of(folder).stamp == stamp:
+        shutil.rmtree(_waiting(folder), ignore_errors=True)
+    if run_folder.record_of(latest(folder)).stamp == stamp:
+        with suppress(UserError):  # If it is damaged, it is run again.
+            result = Result.load(latest(folder))
+            result.rules  # noqa: B018  They are read before the folder moves.
+            result.folder = folder
+            return result
+    return None
+
+
+def _mark(grid: Path) -> None:
+    if not (grid / MARK).exists():
+        with staged(grid / MARK) as draft:
+            draft.write_bytes(to_json(Record()))
 
 
 def _data_digest(config: Config) -> str:

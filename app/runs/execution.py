@@ -1,11 +1,15 @@
 """From one configuration to its result, and to its folder."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from relsift.config import Config
 from relsift.core import Corpus
+from relsift.core.io.inputs import Input, Inputs
+from relsift.core.io.record import Record, content_digest
 from relsift.core.model.extractions import extractions_of, to_json_lines
+from relsift.core.model.model import Model
 from relsift.core.run.pipeline import Run
 from relsift.models.folder import save_model
 from relsift.reporting.analysis import analyse
@@ -17,10 +21,15 @@ from relsift.runs.splits import read_splits
 from relsift.runs.timing import Stopwatch
 
 
-def read_data(config: Config, watch: Stopwatch) -> dict[str, Corpus]:
-    """The splits that a configuration names."""
+def read_data(config: Config, watch: Stopwatch, model: Model | None = None) -> dict[str, Corpus]:
+    """The splits that a configuration names. With a `model`, readers use its tokenizer."""
+
+    def inputs(items: Sequence[Input]) -> Inputs:
+        opened = config.inputs(items)
+        return replace(opened, tokenizer=model.preparer.tokenize) if model else opened
+
     with watch("read"):
-        return read_splits(locate(config["data"]), config.inputs)
+        return read_splits(locate(config["data"]), inputs)
 
 
 def evaluate(run: Run, config: Config, watch: Stopwatch) -> Result:
@@ -30,12 +39,18 @@ def evaluate(run: Run, config: Config, watch: Stopwatch) -> Result:
     if run.extracts:
         metrics["funnel"] = run.funnel.steps
         with watch("evaluate"):
-            result = replace(result, analysis=analyse(run), model=run.model)
+            result = replace(result, analysis=analyse(run), model=_with_tables(run.model, config))
     metrics["skipped"] = dict(run.skipped)
     return replace(result, timings={stage: round(x, 3) for stage, x in watch.seconds.items()})
 
 
-def write(result: Result, run: Run, folder: Path, overwrite: bool, stamp: str = "") -> Result:
+def record_for(config: Config, folder: Path, stamp: str = "", by_hand: bool = False) -> Record:
+    """The start of the record of a run that will lie in this folder."""
+    bases = run_folder.bases_for(folder, config.paths.values())
+    return Record(stamp=stamp, bases=bases, by_hand=by_hand)
+
+
+def write(result: Result, run: Run, folder: Path, overwrite: bool, record: Record) -> Result:
     """A run with a stamp is a cell of a grid, whose own figures show it with the other cells."""
     from relsift.reporting.page import write_report
 
@@ -45,7 +60,14 @@ def write(result: Result, run: Run, folder: Path, overwrite: bool, stamp: str = 
             save_model(result.model, draft / run_folder.MODEL)
             found = extractions_of(run.findings(run.held_out))
             (draft / run_folder.PREDICTIONS).write_bytes(to_json_lines(found))
-        write_report(Comparison([result]), draft, with_figures=not stamp)
+        write_report(Comparison([result]), draft, with_figures=not record.stamp)
 
-    run_folder.write_run(folder, overwrite, fill, stamp)
+    run_folder.write_run(folder, overwrite, fill, record)
     return replace(result, folder=folder)
+
+
+def _with_tables(model: Model, config: Config) -> Model:
+    """A model knows its tables by their content, which goes where it goes and shows no path."""
+    tables = [path for keys, path in config.paths.items() if keys[0] not in ("data", "evaluator")]
+    digests = {*model.learned_from, *(content_digest(path) for path in tables if path.is_file())}
+    return replace(model, learned_from=tuple(sorted(digests)))

@@ -36,7 +36,7 @@ class Answers(Sequence[Fill]):
 
     @property
     def table(self) -> Frame:
-        return Frame(dict(zip(COLUMNS, _cells(fill), strict=True)) for fill in self.fills)
+        return Frame((dict(zip(COLUMNS, _cells(f), strict=True)) for f in self.fills), COLUMNS)
 
     def to_pandas(self) -> Any:
         """A data frame with a row for each fill."""

@@ -17,11 +17,14 @@ import regex
 
 from relsift.core import Corpus, Sentence, UserError, corpus_of, sentences_of
 from relsift.core.data.columns import fold
+from relsift.core.io.outputs import clear_drafts, staged
+from relsift.plugins.shared.inputs import INDEX_ID
 from relsift.slots.aliases import Alias
 
-APPLICATION_ID = int.from_bytes(b"rsft")
+APPLICATION_ID = int.from_bytes(INDEX_ID)
 FORMAT = 1
 BATCH = 8192  # passages that are read at a time
+JOURNALS = ("-wal", "-shm", "-journal")  # the endings of the files that SQLite keeps beside it
 
 _SCHEMA = f"""
     PRAGMA application_id = {APPLICATION_ID};
@@ -43,23 +46,43 @@ _UNSTORED = ("relations", "candidates", "lemmas", "conllu")
 class Index:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self.has_removed = False
 
     def __len__(self) -> int:
         return int(self._connection.execute("SELECT count(*) FROM passages").fetchone()[0])
 
-    def digest(self, path: str) -> str | None:
-        """That of the file when it was last added."""
-        row = self._connection.execute("SELECT digest FROM files WHERE path = ?", [path]).fetchone()
-        return str(row[0]) if row else None
+    def files(self) -> dict[str, str]:
+        """The digest that each file had when it was added, by its path."""
+        return dict(self._connection.execute("SELECT path, digest FROM files"))
+
+    def remove(self, path: str) -> int:
+        """Take out a file's passages, and say how many they were."""
+        execute, passages = self._connection.execute, 0
+        for span in execute("SELECT first, last FROM files WHERE path = ?", [path]).fetchall():
+            passages += execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", span).rowcount
+        execute("DELETE FROM files WHERE path = ?", [path])
+        self.has_removed |= passages > 0
+        return passages
+
+    def drop_unused_terms(self) -> None:
+        """With their positions, the terms of a removed passage would spell out its text."""
+        execute = self._connection.execute
+        # FTS5 must be told each term that is to go, and only it knows them for certain.
+        execute("CREATE VIRTUAL TABLE temp.uses USING fts5vocab(main, terms, instance)")
+        unused = execute(
+            "SELECT doc, group_concat(term, ' ') FROM uses "
+            "WHERE doc NOT IN (SELECT id + 0 FROM passages) GROUP BY doc"
+        )
+        delete = "INSERT INTO terms (terms, rowid, text) VALUES ('delete', ?, ?)"
+        self._connection.executemany(delete, unused.fetchall())
+        execute("INSERT INTO terms (terms) VALUES ('optimize')")  # Until now they are only marked.
 
     def add(self, path: str, digest: str, corpora: Iterable[Corpus]) -> int:
         """Put a file's passages in the place of any that it had, and say how many they are."""
         execute, many = self._connection.execute, self._connection.executemany
         (last,) = execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()
         first = last + 1
-        # Old terms stay behind, but an id is never used again, so they find nothing.
-        for span in execute("SELECT first, last FROM files WHERE path = ?", [path]).fetchall():
-            execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", span)
+        self.remove(path)
         for corpus in corpora:
             # A document is numbered by its first passage, which no other document of the index has.
             starts = corpus.document_offsets
@@ -115,26 +138,39 @@ def reading(path: Path) -> Iterator[Index]:
 @contextmanager
 def writing(path: Path) -> Iterator[Index]:
     """All changes are one transaction: after an error or a kill, the index is as it was."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    is_new = not path.exists()
-    try:
-        with _connected(path) as connection:
-            _is_index(connection, path)
-            connection.execute("PRAGMA journal_mode = WAL")  # Queries go on meanwhile.
-            connection.execute("PRAGMA cache_size = -65536")
-            connection.execute("BEGIN IMMEDIATE")
-            if not _is_index(connection, path):
-                for statement in _SCHEMA.split(";"):
-                    connection.execute(statement)
-            yield Index(connection)
-            connection.execute("COMMIT")
-            is_new = False
-            with suppress(sqlite3.OperationalError):  # A query is under way; WAL works as well.
-                connection.execute("PRAGMA journal_mode = DELETE")  # It can be read-only, too.
-    except UserError:
-        if is_new and not path.with_name(f"{path.name}-wal").exists():
-            path.unlink(missing_ok=True)
-        raise
+    if path.exists():
+        clear_drafts(path.parent)
+        with _transaction(path) as index:
+            yield index
+        return
+    with staged(path) as draft:
+        with _transaction(draft) as index:
+            yield index
+        if path.exists():
+            raise UserError("another command has made this index", "Run this one again.", path)
+        for end in JOURNALS:  # Those of a deleted index would be taken for this one's.
+            Path(f"{path}{end}").unlink(missing_ok=True)
+
+
+@contextmanager
+def _transaction(path: Path) -> Iterator[Index]:
+    with _connected(path) as connection:
+        _is_index(connection, path)
+        connection.execute("PRAGMA journal_mode = WAL")  # Queries go on meanwhile.
+        connection.execute("PRAGMA cache_size = -65536")
+        connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("BEGIN IMMEDIATE")
+        if not _is_index(connection, path):
+            for statement in _SCHEMA.split(";"):
+                connection.execute(statement)
+        yield (index := Index(connection))
+        if index.has_removed:
+            index.drop_unused_terms()
+        connection.execute("COMMIT")
+        if index.has_removed:
+            connection.execute("VACUUM")  # Pages may hold copies of rows that once lay there.
+        with suppress(sqlite3.OperationalError):  # A query is under way; WAL works as well.
+            connection.execute("PRAGMA journal_mode = DELETE")  # It can be read-only, too.
 
 
 @contextmanager
@@ -145,7 +181,7 @@ def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     except (sqlite3.Error, msgspec.DecodeError) as error:
         remedy = "Name a file that `relsift index` made, or a new one."
         if "locked" in str(error) or "full" in str(error):
-            remedy = "Try again once that is over; the index is unchanged."
+            remedy = "Try again once that is over; the index is whole."
         raise UserError(f"the index cannot be used: {error}", remedy, path) from None
 
 

@@ -46,6 +46,7 @@ class Model:
     weights: Weights
     entity_types: tuple[str, ...] = ()  # those seen in training
     place_of: Callable[[int], tuple[Any, int]] | None = None  # a rule's file and line
+    learned_from: tuple[str, ...] = ()  # digests of the tables, which no output may replace
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process compiles the patterns for itself."""

@@ -46,7 +46,7 @@ class Translation:
     def suggestions(self, edits: Edits, confidence: Floats) -> Frame:
         """A row for each edit. `original` is exactly the text from `start_char` to `end_char`."""
         line_starts = np.array([0, *(found.end() for found in _BREAK.finditer(self.text))])
-        rows = Frame()
+        rows = Frame(columns=COLUMNS)
         for edit, trust in zip(Frame.of(edits), confidence.tolist(), strict=True):
             kind = EditKind(edit["kind"])
             start, end, replacement = self._change(kind, edit["start"], edit["end"], edit["word"])

@@ -12,6 +12,7 @@ from relsift.core.io.inputs import Inputs
 from relsift.runs.datasets import EXAMPLE
 from relsift.slots.aliases import AliasTable, read_aliases
 from relsift.slots.filling import SlotFiller
+from relsift.slots.index import reading
 from relsift.slots.queries import Query
 
 OWN_TEXT = Path(__file__).parents[3] / "examples" / "own_text"
@@ -185,3 +186,48 @@ def test_a_grid_compares_parsers_by_slots():
         multirun=True, parser=["left_branching", "dmv"], pattern="surface", evaluator="slots"
     )
     assert all(0.2 < row["f1"] < 1 for row in grid.table)
+
+
+def test_the_index_mirrors_the_folders_that_it_is_given(curies):
+    def spouses():
+        answers = relsift.query("p.tsv", "ix", "Ada Byron", "Pierre Curie", type="PER")
+        return {(fill.filler, fill.mentions) for fill in answers}
+
+    elsewhere = {("Paris", 1)}
+    Path("docs/old").mkdir(parents=True)
+    Path("docs/old/a.txt").write_text("Ada Byron married William King.")
+    Path("far.txt").write_text("Ada Byron married Charles Babbage.")
+    Path("docs/link.txt").symlink_to("../far.txt")
+    relsift.index("docs", output="ix")
+    assert spouses() == elsewhere | {("William King", 1), ("Charles Babbage", 1)}
+
+    Path("docs/old/a.txt").rename("docs/b.txt")
+    Path("docs/link.txt").unlink()
+    assert relsift.index("docs", output="ix")["files removed"] == 2
+    assert spouses() == elsewhere | {("William King", 1)}
+    Path("docs").rename("renamed")
+    relsift.index("renamed", output="ix")
+    assert spouses() == elsewhere | {("William King", 1)}
+    Path("renamed/b.txt").unlink()
+    relsift.index("renamed", output="ix")
+    assert spouses() == elsewhere
+
+
+@pytest.mark.parametrize("rest", [None, "Nothing happened."])
+@pytest.mark.parametrize("others", [0, 3000])
+def test_text_that_was_removed_cannot_be_read_in_the_file(cli, rest, others):
+    Path("docs").mkdir()
+    Path("docs/a.txt").write_text("Zebulon Qwixote married Xanthippe Jyllandsk.\n" * 500)
+    Path("docs/b.txt").write_text("".join(f"Ada has number {n}.\n" for n in range(others)))
+    relsift.index("docs", output="ix")
+    traces = [b"ebulon", b"wixote", b"anthippe", b"yllandsk"]
+    assert all(trace in Path("ix").read_bytes() for trace in traces)
+    if rest:
+        Path("docs/a.txt").write_text(rest)
+    else:
+        Path("docs/a.txt").unlink()
+    assert relsift.index("docs", output="ix")["passages in the index"] == others + bool(rest)
+    stored = b"".join(file.read_bytes() for file in Path().glob("ix*"))
+    assert not any(trace in stored for trace in traces)
+    with reading(Path("ix")) as store:
+        assert sum(map(len, store.search(["Ada"]))) == others
