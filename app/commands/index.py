@@ -11,9 +11,9 @@ from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Inputs, report_skipped
 from relsift.core.io.sources import AnyPath
 from relsift.plugins.shared.inputs import open_inputs
-from relsift.slots.aliases import read_aliases
-from relsift.slots.index import JOURNALS, writing
 from relsift.runs.replacing import replacing
+from relsift.slots.aliases import read_aliases
+from relsift.slots.index import JOURNALS, Index, writing
 
 _COUNTS = ("files added", "files unchanged", "files removed", "passages added")
 
@@ -45,34 +45,45 @@ def index(
     given = open_inputs(inputs, format, [aliases, target, *journals])
     counts = Counter(dict.fromkeys(_COUNTS, 0))
     with replacing([target], inputs, [aliases]), writing(target) as store:
-        known, seen, fresh = store.files(), set[str](), set[str]()
-        folders = [Path(item).resolve() for item in map(str, given.items) if Path(item).is_dir()]
-        for item in map(str, given.items):
-            for source in given.sources(item):
-                name, digest = _identity(source, format, encoding)
-                if name not in seen and known.get(name) == digest:
-                    counts["files unchanged"] += 1
-                elif name not in seen:
-                    passages = store.add(name, digest, _read(given, source, Path(item).is_dir()))
-                    counts.update({"files added": int(passages > 0), "passages added": passages})
-                    fresh.add(digest)
-                seen.add(name)
-        for name in known.keys() - seen:
-            moved = known[name] and known[name] in fresh and not Path(name).exists()
-            if moved or any(map(Path(name).is_relative_to, folders)):
-                counts["files removed"] += store.remove(name) > 0
+        was_empty = not len(store)
+        counts.update(_mirror(store, given, f"{format or ''}{encoding or ''}"))
         if aliases:
             kept, dropped = read_aliases(Path(aliases).expanduser())
             store.add_aliases(kept)
             counts.update({"aliases added": len(kept), "aliases dropped as ambiguous": dropped})
         counts["passages in the index"] = len(store)
-        if not (counts["passages in the index"] or aliases or known):
+        if was_empty and not (counts["passages in the index"] or aliases):
             raise UserError("there is no text in the input", "Give files or folders with text.")
     report_skipped(given.skipped)
     return dict(counts)
 
 
-def _identity(source: Source, *settings: str | None) -> tuple[str, str]:
+def _mirror(store: Index, given: Inputs, settings: str) -> Counter[str]:
+    """Add what is new or changed, and remove what has left the folders or has moved."""
+    known, counts = store.files(), Counter[str]()
+    seen: dict[Path, tuple[str, str]] = {}  # Links may lead to one file twice.
+    for item in map(str, given.items):
+        for source in given.sources(item):
+            if (file := source.path.resolve()) in seen:
+                continue
+            name, digest = seen[file] = _identity(source, settings)
+            if known.get(name) == digest:
+                counts["files unchanged"] += 1
+                continue
+            passages = store.add(name, digest, _read(given, source, Path(item).is_dir()))
+            counts.update({"files added": int(passages > 0), "passages added": passages})
+
+    folders = [Path(item).resolve() for item in map(str, given.items) if Path(item).is_dir()]
+    present = dict(seen.values())
+    arrived = {digest for name, digest in present.items() if digest and name not in known}
+    for name in known.keys() - present.keys():
+        moved = Path(name) in seen or (known[name] in arrived and not Path(name).exists())
+        if moved or any(map(Path(name).is_relative_to, folders)):
+            counts["files removed"] += store.remove(name) > 0
+    return counts
+
+
+def _identity(source: Source, settings: str) -> tuple[str, str]:
     """The name that a file has in the index, and a digest of it as it is to be read."""
     file = source.path
     if source.name == "<stdin>" or not file.is_file():
@@ -81,7 +92,7 @@ def _identity(source: Source, *settings: str | None) -> tuple[str, str]:
     if (notes := file.with_suffix(".ann")).is_file():  # brat's annotations lie beside the text.
         digest += digest_of_files(notes)
     # A link is known by its own place, so that it belongs to the folder that holds it.
-    return str(file.parent.resolve() / file.name), digest + "".join(filter(None, settings))
+    return str(file.parent.resolve() / file.name), digest + settings
 
 
 def _read(inputs: Inputs, source: Source, in_folder: bool) -> Iterator[Corpus]:

@@ -1,6 +1,7 @@
 import gzip
 import os
 import resource
+import shlex
 import shutil
 import subprocess
 import sys
@@ -109,7 +110,7 @@ def test_results_among_the_documents_are_not_read(cli):
         assert cli("extract", "out", "docs", "-o", "docs/found.jsonl").status == 0
         assert Path("docs/found.jsonl").read_text("utf-8") == clean
     Path("docs/piped.txt.gz").write_bytes(gzip.compress(clean.encode()))
-    cli("query", "out", "ix", "Microsoft", "-o", "docs/answers.jsonl")
+    cli("query", "out", "ix", "Ada Lovelace", "-o", "docs/answers.jsonl")
     shutil.copy("ix", "docs")
     shutil.copytree("out/model", "docs/model")
     again = cli("extract", "out", "docs")
@@ -133,16 +134,16 @@ def test_an_output_that_looks_like_a_document_is_none_until_it_is_edited(cli):
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])
-@pytest.mark.parametrize("command", ["extract out docs", "query out ix Microsoft"])
+@pytest.mark.parametrize("command", ["extract out docs", "query out ix 'Ada Lovelace'"])
 def test_standard_output_that_is_cut_short_is_an_error(cli, command, unbuffered):
-    size = len(cli(*command.split()).out) // 2  # This also compiles all that is needed.
+    size = len(cli(*shlex.split(command)).out) // 2  # This also compiles all that is needed.
     code = (
         f"import resource, sys, relsift.cli; resource.setrlimit({resource.RLIMIT_FSIZE}, "
         f"({size}, {size})); sys.exit(relsift.cli.program())"
     )
     with Path("piped").open("wb") as stream:
         done = subprocess.run(
-            [sys.executable, "-Bc", code, *command.split()],
+            [sys.executable, "-Bc", code, *shlex.split(command)],
             stdout=stream,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
