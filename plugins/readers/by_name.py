@@ -7,7 +7,7 @@ from unicodedata import normalize
 from relsift.core import Mention, Relation
 from relsift.core.data.corpus import MAX_MENTIONS
 from relsift.core.data.tables import UNTYPED
-from relsift.plugins.readers.pairs import NEGATIVES, closest
+from relsift.plugins.readers.pairs import closest, relations_of
 
 NAMES_NOT_FOUND = "entities whose name is not in their sentence"
 FACTS_NOT_FOUND = "relations with a name that is not in their sentence"
@@ -24,7 +24,11 @@ def locate(
     That is the occurrence closest to the other name of its first relation, or else the first.
     The result is the annotations of a `MarkedText`.
     """
-    triples = [triple for triple in triples if triple[1] not in NEGATIVES]
+    triples = [
+        (triple[2 * each.head], each.type, triple[2 * each.tail])
+        for triple in triples
+        for each in relations_of(triple[1])
+    ]
     names = dict.fromkeys([*types, *(name for triple in triples for name in triple[::2])])
     bare = _unaccented(text)
     places = {name: _occurrences(*bare, name, types.get(name, UNTYPED)) for name in names}

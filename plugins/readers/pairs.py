@@ -5,9 +5,9 @@ from itertools import product
 
 from relsift.core import Mention, Relation
 from relsift.core.data.corpus import MAX_MENTIONS
+from relsift.plugins.shared.relation_names import NEGATIVES
 
 BROKEN_MARKS = "records whose <e1> and <e2> marks are empty or broken"
-NEGATIVES = frozenset({"NA", "N/A", "None", "Other", "no_relation"})
 BOTH_WAYS, ONE_WAY = [(0, 1), (1, 0)], [(0, 1)]
 
 _MARK = re.compile(r"(</?e[12]>)")

@@ -1,14 +1,18 @@
 """The user's tables of facts and of names, with or without a header."""
 
+import logging
 import re
-from collections.abc import Iterator, Mapping
-from itertools import accumulate
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from relsift.core import UserError
 from relsift.core.data.tables import UNTYPED
-from relsift.plugins.shared.sheets import Row, read_sheet
+from relsift.plugins.shared.fact_columns import TRUTH, find_fact_columns
+from relsift.plugins.shared.header import Column, Sheet, are_identifiers, cell_at, find_columns
+from relsift.plugins.shared.relation_names import NEGATIVES, commonest_spellings, relation_key
+from relsift.plugins.shared.sheets import Row
 
 
 class Fact(NamedTuple):
@@ -26,125 +30,120 @@ class Name(NamedTuple):
     type: str = UNTYPED
 
 
-_HEAD, _TAIL = (
-    r"(head|subj(ect)?|source|(e|entity|arg)1)",
-    r"(tail|obj(ect)?|target|(e|entity|arg)2)",
-)
-_FACT_COLUMNS = {
-    "head": rf"{_HEAD}(entity|name|label)?",
-    "relation": r"(rel(ation(ship)?)?|predicate|property)(type|name|label)?|label|type",
-    "tail": rf"{_TAIL}(entity|name|label)?|value",
-    "head_type": f"{_HEAD}type",
-    "tail_type": f"{_TAIL}type",
-}
 _NAME_COLUMNS = {
-    "name": r"names?|entity(name)?|canonical(name)?",
-    "type": r"(entity)?(types?|class|category|kind|label)",
-    "aliases": r"(alias(es)?|synonyms?|aka|othernames)\d*",
+    "name": Column(
+        ["(canonical|preferred|pref)(name|label|term)?", "(entity)?names?"],
+        ["entity|term|text|mention", "(item|entity)?label", "title"],
+        fit=lambda values: not are_identifiers(values),
+    ),
+    "type": Column(["(entity|ner)?types?(label|name)?", "class|category|kind"], ["label|tag|ner"]),
+    "aliases": Column(
+        [r"(alias(es)?|synonyms?|aka|variants?|(other|(item)?alt(ernat(iv)?e)?)(name|label)s?)\d*"],
+        repeats=True,
+    ),
 }
-_TITLE_ROWS = 10
+_NO_RELATION = set(map(relation_key, NEGATIVES))
+_NO_VALUE = re.compile(r"[-–—?]*|#?N/A|n/a|NA|NaN|nan|NULL|null|[Nn]one|[Uu]nknown")
 
 
 def read_facts(path: Path) -> list[Fact]:
-    """With no header, the columns are head, relation, tail, and perhaps their two types."""
-    columns, rows = _columns_and_rows(path, _FACT_COLUMNS, needed=3)
-    remedy = "Give head, relation and tail in each row, or a header that names those columns."
-    if not rows:
-        raise UserError("the table holds no facts", remedy, path)
-    places = [columns[name][0] if name in columns else None for name in _FACT_COLUMNS]
-    if not columns:
-        typed = all(len(row.cells) == 5 for row in rows)
-        places = [0, 1, 2, *((3, 4) if typed else (None, None))]
-    facts = []
-    for row in rows:
-        head, relation, tail, *types = (_cell(row, place) for place in places)
-        if not (head and relation and tail):
-            raise UserError("this row lacks a head, a relation or a tail", remedy, path, row.line)
-        if not columns and len(row.cells) != len(rows[0].cells):
-            problem = f"this row has {len(row.cells)} cells, and the first has {len(rows[0].cells)}"
-            raise UserError(problem, f"Quote a name that holds a comma. {remedy}", path, row.line)
-        facts.append(Fact(head, relation, tail, types[0] or UNTYPED, types[1] or UNTYPED))
+    """A row for each fact or, in a wide table, a row for each head and a column for each relation.
+
+    With no header, the columns are head, relation, tail, and perhaps their two types.
+    """
+    sheet = find_fact_columns(path)
+    verdicts, left_out = _verdicts(sheet), Counter[str]()
+    facts, lines = list[Fact](), list[int]()
+    for row, holds in zip(sheet.rows, verdicts, strict=True):
+        head = sheet.cell(row, "head")
+        types = sheet.cell(row, "head_type") or UNTYPED, sheet.cell(row, "tail_type") or UNTYPED
+        for relation, tail in _statements(sheet, row, head):
+            none = relation_key(relation) in _NO_RELATION
+            if holds is None:
+                left_out["rows that are marked neither true nor false"] += 1
+            elif none and not holds:
+                left_out["rows that deny that there is no relation"] += 1
+            else:
+                facts.append(Fact(head, "" if none else relation, tail, *types, holds and not none))
+                lines.append(row.line)
+    for reason, count in left_out.items():
+        logging.getLogger("relsift").warning("%s: left out %s: %s", path, reason, f"{count:,}")
+    if not any(fact.holds for fact in facts):
+        raise UserError("the table holds no true facts", "Add some.", path)
+    spelling = commonest_spellings(fact.relation for fact in facts)
+    if any(name != best for name, best in spelling.items()):
+        facts = [fact._replace(relation=spelling[fact.relation]) for fact in facts]
+    _refuse_contradictions(facts, lines, path)
     return facts
 
 
 def read_names(path: Path) -> list[Name]:
     """With no header, the columns are the name, its type, and any number of aliases."""
-    columns, rows = _columns_and_rows(path, _NAME_COLUMNS, needed=1)
+    sheet = find_columns(path, _NAME_COLUMNS, or_list=True)
     remedy = "Give a name in each row, then perhaps its type and its aliases."
-    if not rows:
+    if not sheet.rows:
         raise UserError("the table holds no names", remedy, path)
-    if not columns:
-        widest = max(len(row.cells) for row in rows)
-        columns = {"name": [0], "type": [1], "aliases": list(range(2, widest))}
-    name_at, type_at = columns["name"][0], columns.get("type", [None])[0]
+    _place_names(sheet)
     names, aliases = list[Name](), list[Name]()
-    for row in rows:
-        name, kind = _cell(row, name_at), _cell(row, type_at) or UNTYPED
+    for row in sheet.rows:
+        name, kind = sheet.cell(row, "name"), sheet.cell(row, "type") or UNTYPED
         if not name:
             raise UserError("this row has no name", remedy, path, row.line)
         names.append(Name(name, name, kind))
-        for place in columns.get("aliases", ()):
-            aliases += (Name(alias, name, kind) for alias in _listed(_cell(row, place)))
+        for place in sheet.places.get("aliases", ()):
+            aliases += (Name(alias, name, kind) for alias in _listed(cell_at(row, place)))
     return names + aliases
 
 
-def _columns_and_rows(
-    path: Path, known: Mapping[str, str], needed: int
-) -> tuple[dict[str, list[int]], list[Row]]:
-    """Where the header, if any, puts each `known` column, and the rows below it.
-
-    The first few columns are `needed`. Those with strange titles are taken to be in order, as in
-    "person, company, relation".
-    """
-    sheet = read_sheet(path, or_list=needed == 1)
-    rows = [row for row in sheet if row.cells[1:] or not row.cells[0].startswith("# ")]
-    top = rows[:_TITLE_ROWS]
-    widest_above = accumulate((len(row.cells) for row in top), max, initial=0)
-    headers = [
-        (_titled(row, known), index)
-        for index, (row, above) in enumerate(zip(top, widest_above, strict=False))
-        if above < len(row.cells)
-    ]
-    columns, index = max(headers, key=lambda header: len(header[0]), default=({}, 0))
-    if not columns:
-        return {}, rows
-    header = rows[index]
-    body = [row for row in rows[index + 1 :] if row.cells != header.cells]
-    taken = {place for places in columns.values() for place in places}
-    if missing := [name for name in list(known)[:needed] if name not in columns]:
-        if any(_cell(row, place) == header.cells[place] for place in taken for row in body):
-            return {}, rows  # It is a value, such as a relation that is called "type".
-        strange = [[at] for at, cell in enumerate(header.cells) if cell and at not in taken]
-        if len(strange) != len(missing):
-            problem = f"no column has the title '{missing[0]}'"
-            raise UserError(problem, "Put that in the header.", path, header.line)
-        columns |= zip(missing, strange, strict=True)
-    return columns, _checked(body, len(header.cells), path)
+def _statements(sheet: Sheet, row: Row, head: str) -> list[tuple[str, str]]:
+    """The relation and the tail of each fact of a row."""
+    if head and "relations" in sheet.places:
+        cells = ((sheet.title(at), cell_at(row, at)) for at in sheet.places["relations"])
+        filled = ((title, cell) for title, cell in cells if not _NO_VALUE.fullmatch(cell))
+        return [(title, tail) for title, cell in filled for tail in _listed(cell)]
+    relation, tail = sheet.cell(row, "relation"), sheet.cell(row, "tail")
+    if not (head and relation and tail):
+        remedy = "Give head, relation and tail in each row, or a header that names those columns."
+        raise UserError("this row lacks a head, a relation or a tail", remedy, sheet.path, row.line)
+    return [(relation, tail)]
 
 
-def _titled(row: Row, known: Mapping[str, str]) -> dict[str, list[int]]:
-    titles = [re.sub(r"[\s_#-]", "", cell.lower()) for cell in row.cells]
-    return {
-        name: places
-        for name, pattern in known.items()
-        if (places := [at for at, title in enumerate(titles) if re.fullmatch(pattern, title)])
-    }
+def _verdicts(sheet: Sheet) -> list[bool | None]:
+    """Whether each row is true. A blank is true where only the false rows are marked."""
+    cells = [sheet.cell(row, "holds").lower() for row in sheet.rows]
+    for row, cell in zip(sheet.rows, cells, strict=True):
+        if cell and cell not in TRUTH:
+            problem = f"'{cell}' under {sheet.label(sheet.places['holds'][0])} is not a verdict"
+            raise UserError(problem, "Write true or false.", sheet.path, row.line)
+    blank = None if any(map(TRUTH.get, cells)) else True
+    return [TRUTH.get(cell, blank) for cell in cells]
 
 
-def _checked(rows: list[Row], width: int, path: Path) -> list[Row]:
-    for row in rows:
-        if len(row.cells) > width:
-            problem = f"this row has {len(row.cells)} cells, under {width} titles"
-            raise UserError(problem, "Quote a name that holds a comma.", path, row.line)
-    return rows
+def _refuse_contradictions(facts: list[Fact], lines: list[int], path: Path) -> None:
+    denied = {fact[:3]: line for fact, line in zip(facts, lines, strict=True) if not fact.holds}
+    for fact, line in zip(facts, lines, strict=True) if denied else ():
+        if fact.holds and fact[:3] in denied:
+            problem = f"this fact is marked as false in line {denied[fact[:3]]}"
+            raise UserError(problem, "Delete one of the two rows.", path, line)
 
 
-def _cell(row: Row, place: int | None) -> str:
-    return (
-        " ".join(row.cells[place].strip("\0").split())
-        if place is not None and place < len(row.cells)
-        else ""
-    )
+def _place_names(sheet: Sheet) -> None:
+    remedy = "Give a header with the titles name and, if there are such columns, type and aliases."
+    if not sheet.header:
+        first, second = (set(sheet.values(place)) for place in (0, 1))
+        ids = are_identifiers(list(first)) and 1 < len(second) == len(sheet.rows)
+        if ids or len(second) >= 2 * len(first):
+            raise sheet.unclear("the names seem not to come first", remedy)
+        sheet.places = {"name": [0], "type": [1], "aliases": list(range(2, sheet.width))}
+        return
+    if "name" not in sheet.places:
+        strange = sheet.strange()
+        named = [at for at in strange if not are_identifiers(sheet.values(at))] or strange
+        if len(named) != 1:
+            raise sheet.unclear("no column has the title 'name'", remedy)
+        sheet.assume(name=named[0])
+    if sheet.unplaced() or (sheet.loose and sheet.width > 1):
+        sheet.explain()
 
 
 def _listed(cell: str) -> Iterator[str]:

@@ -33,7 +33,7 @@ def test_facts_may_have_types(sheet):
         ("a\tr\tb\na\tr\n", 2),
         ("a,r,b\nc,r,d\ne,r,Paris, Texas\n", 3),
         ("head,relation,tail\na,r,b\nc,r,d\ne,r,Paris, Texas\n", 4),
-        ("id,person,relation,company\n1,a,r,b\n", 1),
+        ("town,person,relation,company\nx,a,r,b\n", 1),
         ("head\trelation\ttail\n", None),
     ],
 )
@@ -54,3 +54,167 @@ def test_names_with_types_and_aliases(sheet, text):
 
 def test_published_triples(shared):
     assert len(read_facts(shared / "formats" / "triples" / "codex_2000.tsv")) == 2000
+
+
+def table(text):
+    """Rows between slashes, with commas for tabs."""
+    return text.replace(" / ", "\n").replace(",", "\t")
+
+
+def triples(sheet, text):
+    return " / ".join(",".join(fact[:3]) for fact in read_facts(sheet(table(text))))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "subject,type,predicate,object / Ada,person,born_in,London",
+        "source,subject,predicate,object / Wikipedia,Ada,born_in,London",
+        "head,relation,tail,source,target / Ada,born_in,London,Wikipedia,x",
+        "subject,subjectLabel,predicate,object,objectLabel / Q7,Ada,born_in,Q84,London",
+        "?item,?itemLabel,?propertyLabel,?valueLabel / Q7,Ada,born_in,London",
+        "id,person,relation,city,source / 1,Ada,born_in,London,Wikipedia",
+        ",Head (person),Relation,Tail / 0,Ada,born_in,London",
+        "Source,Target,Type,Weight / Ada,London,born_in,1",
+        "Kopf,Beziehung,Ziel / Ada,born_in,London",
+        "who,where,how / Ada,London,born_in",
+        "Person,relation,City / Ada,born_in,London",
+        "name,type,value / Ada,born_in,London",
+        "subject,verb,object / Ada,born_in,London",
+        "head,relation,tail,score,known / Ada,born_in,London,0.5,false",
+        "Ada,London,born_in",
+        "born_in,Ada,London",
+        "1,Ada,born_in,London",
+        "Ada,born_in,London,true",
+    ],
+)
+def test_the_three_columns_that_are_meant(sheet, text):
+    assert read_facts(sheet(table(text))) == [Fact("Ada", "born_in", "London")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Target,based_in,Minneapolis / Ada,led,Acme",
+        "George Dayton,founder_of,Target / Ada,led,Acme",
+        "Target,Founder,George Dayton / Acme,Owner,Ada",
+        "Target,type,Retailer / Ada,led,Acme",
+        "Target,owner_of,Source",
+        "Head,founded_by,Howard Head / Ada,led,Acme",
+        "Adele,label,XL / Ada,led,Acme",
+        "Ada,occupation,mathematician / Bo,occupation,poet",
+        "Ada,born_in,London / Bo,died_in,London / Cy,lived_in,London",
+        "heparin,binds_to,thrombin / Ada,born_in,London",
+        "heparin,causes,thrombosis / Ada,born_in,London",
+        "heparin,causes,thrombosis / aspirin,treats,pain",
+        "Ada,Occupation,poet / Bo,Occupation,painter",
+        "鲁迅,出生地,绍兴 / 老舍,出生地,北京",
+    ],
+)
+def test_a_first_fact_is_not_taken_for_a_header(sheet, text):
+    assert triples(sheet, text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        (
+            "name,birthplace,employer / Ada,London,Acme|Big / Bo,,N/A / Cy,Oslo",
+            "Ada,birthplace,London / Ada,employer,Acme / Ada,employer,Big / Cy,birthplace,Oslo",
+        ),
+        ("drug,effect / heparin,bleeding", "heparin,effect,bleeding"),
+        ("drug,target,source / heparin,thrombin,PubMed", "heparin,target,thrombin"),
+        ("Maler,Motiv / monet,lilies", "monet,Motiv,lilies"),
+        ("head,born_in / Ada,London", "Ada,born_in,London"),
+        ("Poet,Birthplace,Employer / Ada,Rome,Acme", "Ada,Birthplace,Rome / Ada,Employer,Acme"),
+        ("name,occupation,city / Ada,poet,Rome", "Ada,occupation,poet / Ada,city,Rome"),
+        ("id,name,type,born_in / 1,Ada,person,Rome", "Ada,born_in,Rome"),
+        ("name,born_in,works_for / Ada,Rome,Acme", "Ada,born_in,Rome / Ada,works_for,Acme"),
+    ],
+)
+def test_a_wide_table_has_a_relation_for_each_further_column(sheet, text, facts):
+    assert triples(sheet, text) == facts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "heparin,bleeding,causes / aspirin,ulcers,causes",
+        "Ada,London,Acme / Bo,Oslo,Big / Cy,Rome,Ace / Di,Bonn,Zed",
+        "Ada,PER,born_in,London,LOC",
+        "Ada,PER,London,LOC,born_in",
+        "heparin,bleeding / aspirin,ulcers",
+        "head,tail / Ada,London",
+        "source,target,weight / Ada,London,3",
+        "person,action,company / Ada,founded,Acme",
+        "head,subject,relation,tail / Ada,Bo,born_in,London",
+    ],
+)
+def test_a_table_with_two_readings_is_refused_with_its_columns(sheet, text):
+    with pytest.raises(UserError, match=r":1: .*, among (column 1 \('\w+'\)|'\w+'), "):
+        read_facts(sheet(table(text)))
+
+
+def test_a_guess_is_told_and_the_documented_order_is_not(sheet, caplog):
+    triples(sheet, "Ada,born_in,London")
+    triples(sheet, "subject,predicate,object / Ada,born_in,London")
+    assert not caplog.text
+    triples(sheet, "Ada,London,born_in")
+    assert "column 2 ('London') as tail, column 3 ('born_in') as relation" in caplog.text
+    triples(sheet, "source,subject,predicate,object / Wikipedia,Ada,born_in,London")
+    assert "not read: 'source'" in caplog.text
+
+
+def test_a_relation_goes_by_its_commonest_spelling(sheet):
+    text = "A,born in,B / C,Born_in,D / E,BORN-IN,F / G,Born_in,H"
+    assert {fact.relation for fact in read_facts(sheet(table(text)))} == {"Born_in"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "head,relation,tail,correct / A,led,B,TRUE / C,led,D,false / E,no_relation,F,yes / G,led,H",
+        "head,relation,tail,Correct? / A,led,B / C,led,D,no / E,NA,F",
+        "head,relation,tail,label / A,led,B,1 / C,led,D,0 / E,No relation,F,1",
+    ],
+)
+def test_known_negatives(sheet, text):
+    facts = [(*fact[:3], fact.holds) for fact in read_facts(sheet(table(text)))]
+    assert facts == [("A", "led", "B", True), ("C", "led", "D", False), ("E", "", "F", False)]
+
+
+@pytest.mark.parametrize(
+    ("row", "problem"), [("C,led,D,maybe", ":3: 'maybe' under"), ("A,led,B,no", "false in line 3")]
+)
+def test_an_unclear_verdict_is_refused(sheet, row, problem):
+    with pytest.raises(UserError, match=problem):
+        read_facts(sheet(table(f"head,relation,tail,correct / A,led,B,yes / {row}")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,label,type / Q1,Ada,PER",
+        "entity,name,type / Q1,Ada,PER",
+        "entity,label,type / Q1,Ada,PER",
+        "item,itemLabel,typeLabel / http://example.org/Q1,Ada,PER",
+        "entity,label / Ada,PER",
+        "name,label / Ada,PER",
+        "person,label / Ada,PER",
+        "Type,Scientist / PER,Ada",
+        "Our people / ID,Name,Class,Notes / 1,Ada,PER,x",
+    ],
+)
+def test_the_column_of_names_that_is_meant(sheet, text):
+    assert read_names(sheet(table(text))) == [Name("Ada", "Ada", "PER")]
+
+
+@pytest.mark.parametrize("text", ["Q1,Ada,PER / Q2,Bo,PER", "PER,Ada / PER,Bo"])
+def test_names_that_do_not_come_first_need_a_header(sheet, text):
+    with pytest.raises(UserError, match=r"column 2 \('Ada'\)"):
+        read_names(sheet(table(text)))
+
+
+@pytest.mark.parametrize("text", ["aspirin / Ada", "Sony,Label / Bo,Poet", "Ada,Person / Bo,PER"])
+def test_a_first_name_is_not_taken_for_a_header(sheet, text):
+    assert len(read_names(sheet(table(text)))) == 2

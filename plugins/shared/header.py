@@ -1,0 +1,227 @@
+"""Finding a table's columns: whether it has a header, and what each title there means."""
+
+import logging
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
+
+from relsift.core import UserError
+from relsift.core.io.sources import AnyPath
+from relsift.plugins.shared.sheets import Row, read_sheet
+
+_TITLE_ROWS = 10  # that may stand above a header
+_SAMPLE = 2000  # rows by which a column is judged
+
+# Titles are compared in lower case, without spaces and punctuation.
+_COMMON_TITLE = re.compile(
+    r"(name|entity|item|person|people|employee|author|artist|actor|player|scientist|founder"
+    r"|compan(y|ie)|organi[sz]ation|org|firm|employer|product|work|book|film|title|genre|team"
+    r"|drug|chemical|compound|gene|protein|disease|symptom|(side|adverse)?effect|indication"
+    r"|place|location|cit(y|ie)|countr(y|ie)|capital|headquarter|birthplace|placeofbirth"
+    r"|occupation|profession|nationality|spouse|parent|owner|industry|date|year)s?(name)?"
+)
+_REMARK = re.compile(
+    r"(\w*_)?id|q?ids?|index|row|no|nr|unnamed\d*|(note|comment|remark|reference|source)s?|url|link"
+    r"|evidence|sentence|confidence|score|count|mentions|known|description"
+)
+_IDENTIFIER = re.compile(r"[A-Z]?\d+|[\w.]+:\S+|/\w+/\S+")
+
+
+class Column(NamedTuple):
+    """The titles of a column, as regular expressions, the best first.
+
+    A `loose` title is a word with other meanings too, and counts only if the values `fit`.
+    """
+
+    titles: Sequence[str]
+    loose: Sequence[str] = ()
+    fit: Callable[[list[str]], bool] = lambda values: True
+    repeats: bool = False  # Several columns may have this meaning.
+
+
+@dataclass
+class Sheet:
+    """A table's rows, and the places of the columns that are understood so far."""
+
+    path: AnyPath
+    header: Row | None
+    rows: list[Row]
+    places: dict[str, list[int]] = field(default_factory=dict)
+    loose: set[str] = field(default_factory=set)  # the columns that no sure title names
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return max(len(row.cells) for row in ([self.header] if self.header else self.rows))
+
+    def cell(self, row: Row, column: str) -> str:
+        """A row's cell in a column. It is empty if the table lacks either."""
+        return cell_at(row, self.places[column][0]) if column in self.places else ""
+
+    def values(self, place: int) -> list[str]:
+        """A sample of the filled cells at a place, spread over the whole table."""
+        rows = self.rows[:: 1 + len(self.rows) // _SAMPLE]
+        return [cell for row in rows if (cell := cell_at(row, place))]
+
+    def title(self, place: int) -> str:
+        """The title at a place, as it is written."""
+        return cell_at(self.header, place) if self.header else ""
+
+    def label(self, place: int) -> str:
+        """What a message calls the column at a place."""
+        if title := self.title(place):
+            return f"'{title}'"
+        return f"column {place + 1}" + "".join(f" ('{cell}')" for cell in self.values(place)[:1])
+
+    def unplaced(self) -> list[int]:
+        """The places that hold something, and have no meaning yet."""
+        taken = {place for places in self.places.values() for place in places}
+        return [at for at in range(self.width) if at not in taken and self.values(at)]
+
+    def strange(self) -> list[int]:
+        """The `unplaced`, without ids and remarks."""
+        titles = {at: self.title(at) for at in self.unplaced()}
+        return [at for at, title in titles.items() if title and not _is_remark(title)]
+
+    def assume(self, **places: int) -> None:
+        """Give a meaning to columns that have no title for it."""
+        self.places |= {column: [place] for column, place in places.items()}
+        self.loose |= places.keys()
+
+    def explain(self) -> None:
+        """Say how the columns were understood, and which are not read."""
+        meanings = sorted((at, name) for name, places in self.places.items() for at in places)
+        said = ", ".join(f"{self.label(at)} as {name}" for at, name in meanings)
+        unread = ", ".join(map(self.label, self.unplaced()))
+        note = f"read {said}" + (f"; not read: {unread}" if unread else "")
+        logging.getLogger("relsift").warning("%s: %s", self.path, note)
+
+    def unclear(self, problem: str, remedy: str) -> UserError:
+        """An error that names the columns."""
+        columns = ", ".join(map(self.label, range(self.width)))
+        line = (self.header or self.rows[0]).line
+        return UserError(f"{problem}, among {columns}", remedy, self.path, line)
+
+
+def find_columns(
+    path: AnyPath, columns: Mapping[str, Column], or_list: bool = False, any_titles: bool = False
+) -> Sheet:
+    """Read a table, and place the `columns` that its header names, if it has a header.
+
+    Args:
+        columns: By name. The first is what each row is about.
+        or_list: One column is enough, so a comma may be part of a name.
+        any_titles: A header may consist of the user's own words, and then shows by its case.
+    """
+    rows = [r for r in read_sheet(path, or_list) if r.cells[1:] or not r.cells[0].startswith("# ")]
+    top = rows[:_TITLE_ROWS]
+    widest_above = accumulate((len(row.cells) for row in top), max, initial=0)
+    headers = [
+        index
+        for index, (row, above) in enumerate(zip(top, widest_above, strict=False))
+        if above < len(row.cells) and _is_header(row, rows[index + 1 :], columns, any_titles)
+    ]
+    if not headers:
+        return Sheet(path, None, rows)
+    index = max(headers, key=lambda at: sum(_known(cell, columns) for cell in rows[at].cells))
+    header = rows[index]
+    sheet = Sheet(path, header, [row for row in rows[index + 1 :] if row.cells != header.cells])
+    for row in sheet.rows:
+        if len(row.cells) > len(header.cells):
+            problem = f"this row has {len(row.cells)} cells, under {len(header.cells)} titles"
+            raise UserError(problem, "Quote a name that holds a comma.", path, row.line)
+    _place(sheet, columns)
+    return sheet
+
+
+def cell_at(row: Row, place: int) -> str:
+    """A cell with single spaces, or "" past the row's end."""
+    return " ".join(row.cells[place].replace("\0", "").split()) if place < len(row.cells) else ""
+
+
+def are_identifiers(values: list[str]) -> bool:
+    """Whether these are ids such as `17`, `Q42` or `MESH:D006493`, which no text would have."""
+    return all(map(_IDENTIFIER.fullmatch, values))
+
+
+def is_common_title(title: str) -> bool:
+    """Whether people often give this title to a column of names."""
+    return bool(_COMMON_TITLE.fullmatch(_plain(title)))
+
+
+def _place(sheet: Sheet, columns: Mapping[str, Column]) -> None:
+    """Sure titles go first, so that `type` is the relation only where there is no `predicate`."""
+    free = {at: _plain(sheet.title(at)) for at in range(sheet.width)}
+    subject = next(iter(columns))
+    for loose in (False, True):
+        for name, column in columns.items():
+            for pattern in column.loose if loose else column.titles:
+                found = [at for at, title in free.items() if re.fullmatch(pattern, title)]
+                if loose:
+                    found = [at for at in found if column.fit(sheet.values(at))]
+                if loose and name == subject:  # In "drug, effect, source", the drug is the subject.
+                    others = [at for at in sheet.strange() if not are_identifiers(sheet.values(at))]
+                    first = (at for at in others if not _known(sheet.title(at), columns))
+                    limit = next(first, sheet.width)
+                    found = [at for at in found if at < limit]
+                if not found or (name in sheet.places and not column.repeats):
+                    continue
+                if len(found) > 1 and not column.repeats:
+                    raise sheet.unclear(f"two columns may be the {name}", "Retitle one of them.")
+                sheet.places.setdefault(name, []).extend(found)
+                sheet.loose |= {name} if loose else set()
+                free = {at: title for at, title in free.items() if at not in found}
+
+
+def _is_header(row: Row, below: list[Row], columns: Mapping[str, Column], any_titles: bool) -> bool:
+    """One word does not make a header: `Target based_in Minneapolis` is a fact."""
+    cells = {at: cell for at, cell in enumerate(row.cells) if cell}
+    below = [other for other in below[:_SAMPLE] if other.cells != row.cells]
+    sure = sum(_titles(cell, [column.titles for column in columns.values()]) for cell in row.cells)
+    known = sum(_known(cell, columns) or is_common_title(cell) for cell in row.cells)
+    recurring = [
+        cell
+        for at, cell in cells.items()
+        if any(other.cells[at : at + 1] == [cell] for other in below)
+    ]
+    if sure >= 2 or recurring:
+        return sure >= 2 or all(_known(cell, columns) for cell in cells.values())
+    if (case := _case(row)) is None:
+        return sure == 1 and known + sum(map(_is_remark, cells.values())) >= 2
+    first = next((cell for cell in cells.values() if not _is_remark(cell)), "")
+    loose = sum(_known(cell, columns) for cell in row.cells)
+    if sure or loose >= min(2, len(cells)) or is_common_title(first) or known >= 3:
+        return True
+    if known and known + sum(map(_is_remark, cells.values())) >= len(cells) >= 2:
+        return any_titles or _is_remark(row.cells[0])
+    unlike_the_rest = bool(below) and all(_case(other) != case for other in below)
+    common = sum(map(is_common_title, cells.values()))
+    return any_titles and len(cells) >= 2 and (unlike_the_rest or common >= 2)
+
+
+def _case(row: Row) -> bool | None:
+    """Whether all cells start with a capital or none does; None if they differ."""
+    words = [cell.lstrip("#? ")[:1] for cell in row.cells if cell not in ("", "#", "ID")]
+    if all(map(str.isupper, words)):
+        return True
+    return False if all(map(str.islower, words)) else None
+
+
+def _known(title: str, columns: Mapping[str, Column]) -> bool:
+    return _titles(title, [(*column.titles, *column.loose) for column in columns.values()])
+
+
+def _titles(title: str, patterns: list[Sequence[str]]) -> bool:
+    return any(re.fullmatch(pattern, _plain(title)) for each in patterns for pattern in each)
+
+
+def _is_remark(title: str) -> bool:
+    spaced = re.sub(r"(?<=[a-z])(?=I[Dd]$)|[\W_]+(?=(?i:id)$)", "_", title).lower()
+    return title == "#" or bool(_REMARK.fullmatch(spaced) or _REMARK.fullmatch(_plain(title)))
+
+
+def _plain(title: str) -> str:
+    """Without a note in brackets, too: `Head (person)`."""
+    return re.sub(r"(?<=.)\(.*\)$|[\W_]", "", title.lower())
