@@ -32,6 +32,9 @@ class SlotEvaluator(Evaluator):
         else:
             key = key_of_facts(_facts(run.splits[run.held_out]))
         queries = self._queries(key)
+        if settings.key and {id for id, _ in key.answers}.isdisjoint(q.id for q in queries):
+            remedy = "Give the key and the queries of one evaluation."
+            raise UserError("it has no correct answer to any of the queries", remedy, settings.key)
         aliases = AliasTable(read_aliases(settings.aliases)[0] if settings.aliases else ())
         filler = SlotFiller(run.model, queries, aliases)
         for corpus in self._documents(run):

@@ -1,5 +1,6 @@
 """From a model's findings in sentences to the answers to queries (Roth et al. 2012)."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +24,8 @@ _TAC_SINGLE = {
     "number_of_employees_members",
 }
 SINGLE_VALUED = {f"{kind}:{slot}" for kind, slots in _TAC_SINGLE.items() for slot in slots.split()}
+# Any other dot belongs to the id, as in AFP_ENG_20070104.0533.LDC2009T13.
+_ENDING = re.compile(r"(\.(te?xt|sgml?|xml|md|rst))?(\.gz)?$", re.IGNORECASE)
 
 Expansion = Callable[[str], list[str]]
 """From a name to the other names of its entity."""
@@ -45,7 +48,11 @@ class Fill:
     @property
     def document(self) -> str:
         """TAC's name for it: a text file's stem, or else the id of the document or sentence."""
-        return Path(source).stem if (source := self.evidence.source) else self.evidence.sentence_id
+        source, sentence = self.evidence.source, self.evidence.sentence_id
+        if not source:
+            return sentence
+        name = Path(source).name
+        return _ENDING.sub("", name) if sentence.startswith(name) else source
 
 
 class SlotFiller:

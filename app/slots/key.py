@@ -11,8 +11,16 @@ from relsift.plugins.shared.names import name_key
 from relsift.plugins.shared.tables import Fact, read_facts
 from relsift.slots.queries import Query
 
-_JUDGMENT = re.compile(r"\s*\d+\s+([^\s:]+):(\S+)\s+(\S+)\s+(-1|[0-3])\s+(\S+)\s+([^\t]+).*")
-_CORRECT = "1"
+_ITEM = r"\s*\d+\s+(?P<query>[^\s:]+):(?P<slot>\S+)\s+"
+_OF_2013 = re.compile(
+    _ITEM + r"(?P<document>\S+)\t(?P<filler>[^\t]+)(?:\t[^\t]*){6}\t(?P<judgment>[CRXWI])"
+    r"\t(?P<group>\d+)\s*"
+)
+_OF_2011 = re.compile(
+    _ITEM + r"(?P<document>\S+)\s+(?P<judgment>-1|[0-3])\s+(?P<group>\S+)\s+(?P<filler>[^\t]+).*"
+)
+_OF_ANY_YEAR = re.compile(r"\s*\S+\s+[^\s:]+:(per|org|gpe):")
+_CORRECT = ("1", "C")
 ANY_DOCUMENT = "*"
 
 
@@ -28,15 +36,18 @@ class Key:
 def read_key(path: Path, any_document: bool) -> Key:
     """TAC KBP's judgments, or a table of facts."""
     lines = [(number, line) for number, line in Source(path).lines() if line.strip()]
-    if not (lines and _JUDGMENT.fullmatch(lines[0][1])):
+    if not (lines and (_OF_2011.fullmatch(lines[0][1]) or _OF_ANY_YEAR.match(lines[0][1]))):
         return key_of_facts(read_facts(path))
+    layout = _OF_2013 if lines[0][1].strip().count("\t") == 11 else _OF_2011
     key = Key()
     for number, line in lines:
-        if not (found := _JUDGMENT.fullmatch(line)):
+        if not (found := layout.fullmatch(line)):
             remedy = "Give: item, query:slot, document, judgment, equivalence class, filler."
-            raise UserError("not a line of a TAC key", remedy, path, number)
-        query, slot, document, judgment, group, filler = found.groups()
-        if judgment == _CORRECT and document != "NIL":
+            raise UserError("not a line of a TAC key of 2013 or before", remedy, path, number)
+        query, slot, document, judgment, group, filler = found.group(
+            "query", "slot", "document", "judgment", "group", "filler"
+        )
+        if judgment in _CORRECT and document != "NIL":
             answer = ANY_DOCUMENT if any_document else document, name_key(filler)
             # The keys write "number_of_employees,members" where the slot has a slash.
             answers = key.answers[query, slot.replace(",", "/")]

@@ -37,6 +37,7 @@ class Tokens(Table):
     deprel: Symbols | None = None
     start_char: Ints | None = None  # in the sentence's `text`
     end_char: Ints | None = None
+    xpos: Symbols | None = None  # a treebank's own tags, where `tag` has its universal ones
 
 
 @dataclass(frozen=True, eq=False)

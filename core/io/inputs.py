@@ -78,7 +78,8 @@ class Inputs:
             batches = _merged(chain.from_iterable(parts))
             if (first := next(batches, None)) is None:
                 found = "".join(f" ({kind}: {count})" for kind, count in self.skipped.items())
-                raise UserError(f"there is no text in it{found}", "Give some text.", name)
+                problem = f"there is no text in it{found}"
+                raise UserError(problem, "Give some text.", name, topic="empty")
             yield from chain([first], batches)
 
     def sources(self, item: AnyPath | Source) -> Iterator[Source]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import accumulate, permutations, product
 from pathlib import Path
 
 from relsift.core import Corpus, Mention, Relation, Source, UserError
@@ -15,6 +15,7 @@ EVENTS = "brat events, and relations of events"
 _SPAN = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)\t(.*)")
 _RELATION = re.compile(r"R\S*\t(\S+) [^\s:]+:(\S+) [^\s:]+:(\S+)(?:\s.*)?")
 _EQUIVALENCE = re.compile(r"\*\t(\S+)((?: \S+)+)\s*")
+_Spans = list[tuple[int, re.Match[str]]]  # each with its line
 
 
 class BratReader(StandoffReader):
@@ -32,23 +33,16 @@ class BratReader(StandoffReader):
             return iter(())  # It is read with its text.
         skipped = Counter[str]()
         annotations = Source(source.path.with_suffix(".ann"))
-        document = _document(source.text(), list(annotations.lines()), annotations.name, skipped)
+        document = _document(source, list(annotations.lines()), annotations.name, skipped)
         return self.corpora_of([document], source, skipped)
 
 
 def _document(
-    text: str, lines: list[tuple[int, str]], file: str, skipped: Counter[str]
+    source: Source, lines: list[tuple[int, str]], file: str, skipped: Counter[str]
 ) -> MarkedText:
+    text = source.text()
     spans = [(line, found) for line, row in lines if (found := _SPAN.fullmatch(row))]
-    try:
-        mentions = _mentions(text, spans, file)
-    except UserError:
-        if "\r\n" not in text:
-            raise
-        # Some versions of brat count CRLF as two characters, and some as one.
-        mentions = _mentions(
-            text, spans, file, [m.start() - n for n, m in enumerate(re.finditer("\r\n", text))]
-        )
+    mentions = _mentions_by_any_count(text, bool(source.bom), spans, file)
     index = {found[1]: row for row, (_, found) in enumerate(spans)}
 
     relations = []
@@ -65,13 +59,33 @@ def _document(
     return MarkedText(Path(file).stem, 1, text, mentions, relations, is_sentence=False)
 
 
-def _mentions(
-    text: str, spans: list[tuple[int, re.Match[str]]], file: str, uncounted: Sequence[int] = ()
-) -> list[Mention]:
-    """`uncounted` has the offsets at which the text has a character that they do not count."""
+def _mentions_by_any_count(text: str, bom: bool, spans: _Spans, file: str) -> list[Mention]:
+    """Tools count offsets in several ways. The right one leads to every quotation."""
+    errors = []
+    for offsets in _counts(text, bom):
+        try:
+            return _mentions(text, spans, file, offsets)
+        except UserError as error:
+            errors.append(error)
+    raise max(errors, key=lambda error: error.line or 0)
+
+
+def _counts(text: str, bom: bool) -> Iterator[Sequence[int]]:
+    """Each character's offset: in characters, UTF-16 units or bytes; CRLF as two or as one."""
+    yield range(len(text) + 1)
+    for unit, size in (("utf-32-le", 4), ("utf-16-le", 2), ("utf-8", 1)):
+        width = {char: len(char.encode(unit)) // size for char in {*text, "\ufeff"}}
+        for crlf, start in product((2, 1), {0, width["\ufeff"] * bom}):
+            widths = [width[char] for char in text]
+            for found in re.finditer("\r\n", text):
+                widths[found.end() - 1] = crlf - 1
+            yield list(accumulate(widths, initial=start))
+
+
+def _mentions(text: str, spans: _Spans, file: str, offsets: Sequence[int]) -> list[Mention]:
     mentions = []
     for line, found in spans:
-        edges = [at + bisect_left(uncounted, at) for at in map(int, re.split("[ ;]", found[3]))]
+        edges = [bisect_left(offsets, int(at)) for at in re.split("[ ;]", found[3])]
         pieces = (text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
         check_quotation(" ".join(pieces), found[4], file, line)
         mentions.append(Mention(min(edges), max(edges), found[2]))

@@ -129,7 +129,9 @@ def _with_words(corpus: Corpus, rows: _Rows) -> Corpus:
 
     form, lemma, tag, heads, deprel = map(rows.column, (FORM, LEMMA, UPOS, HEAD, DEPREL))
     rows.refuse(form.encode([""]) == 0, lambda _: "the word is empty", "Fill in the second column.")
-    tag = tag if _given(tag).any() else rows.column(XPOS)
+    xpos = rows.column(XPOS)
+    both = _given(tag).any() and _given(xpos).any()
+    tag = tag if _given(tag).any() else xpos
     head, parsed = _numbers(heads), in_sentence(_given(heads))
     rows.refuse(
         (head < 0) & np.repeat(parsed, lengths),
@@ -143,6 +145,7 @@ def _with_words(corpus: Corpus, rows: _Rows) -> Corpus:
         _or_else(lemma, form) if _given(lemma).any() else None,
         joined if parsed.all() else None,
         deprel if parsed.all() and _given(deprel).any() else None,
+        xpos=xpos if both else None,
     )
     skipped = {
         FORESTS: int(in_sentence(joined != head).sum()),

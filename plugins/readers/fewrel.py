@@ -6,8 +6,8 @@ from typing import Annotated
 
 import msgspec
 
-from relsift.core import Corpus, Mention, Reader, Relation, Sentence, Source, corpus_of
-from relsift.plugins.readers.pairs import BOTH_WAYS, closest
+from relsift.core import Corpus, Mention, Reader, Sentence, Source, corpus_of
+from relsift.plugins.readers.pairs import BOTH_WAYS, closest, relations_of
 from relsift.plugins.readers.records import Offset, batched, whole
 
 _Tokens = Annotated[list[Offset], msgspec.Meta(min_length=1)]
@@ -44,5 +44,5 @@ def _sentence(record: _Record, relation: str, id: str, source: Source) -> Senten
     )
     pair = closest(heads, tails)
     return Sentence(
-        record.tokens, pair, [Relation(0, 1, relation)], BOTH_WAYS, id=id, source=source.name
+        record.tokens, pair, relations_of(relation), BOTH_WAYS, id=id, source=source.name
     )

@@ -1,7 +1,9 @@
 """OpenNRE: a pair a line. `pos` counts tokens beside `token`, and characters beside `text`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from unicodedata import normalize
 
 import msgspec
 
@@ -10,7 +12,8 @@ from relsift.core.data.tables import UNTYPED
 from relsift.plugins.readers.pairs import judged_by, relations_of
 from relsift.plugins.readers.records import Offset, batched, has_keys, records
 from relsift.plugins.readers.standoff import MarkedText, StandoffReader
-from relsift.plugins.shared.names import name_key
+
+_BRACKET = re.compile(r"-[LR][RSC]B-", re.IGNORECASE)
 
 
 class _Argument(msgspec.Struct):
@@ -29,11 +32,24 @@ class _Record(msgspec.Struct):
     def __post_init__(self) -> None:
         if self.token is None and not self.text:
             raise ValueError("a record needs `token` or `text`")
-        words = self.text.split()
-        for each in (self.h, self.t) if self.token is None else ():
-            span, name = slice(*each.pos), name_key(each.name)
-            if name and name_key(self.text[span]) != name == name_key("".join(words[span])):
+        for each in (self.h, self.t):
+            span, name = slice(*each.pos), _letters([each.name])
+            found = [self.text[span]] if self.token is None else self.token[span]
+            if not name or _letters(found) == name:
+                continue
+            if self.token is None and _letters(self.text.split()[span]) == name:
                 raise ValueError("beside `text`, `pos` must count characters, not tokens")
+            # A name may be the entity's full one, of which the sentence has only a part.
+            whole_words = {_letters([word]) for word in " ".join(found).split()} - {""}
+            partial = whole_words and whole_words <= {_letters([w]) for w in each.name.split()}
+            if not partial or name in _letters(self.token or [self.text]):
+                raise ValueError(f"`pos` gives '{' '.join(found)[:60]}', not '{each.name[:60]}'")
+
+
+def _letters(words: list[str]) -> str:
+    """What is left whatever the tokenizer did to spaces, brackets and accents."""
+    text = normalize("NFKD", _BRACKET.sub("", " ".join(words)).casefold())
+    return "".join(filter(str.isalnum, text))
 
 
 class OpenNreReader(StandoffReader):

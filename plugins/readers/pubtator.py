@@ -58,11 +58,24 @@ def _parsed(
     return document, facts
 
 
+def _concepts(ids: str) -> list[str]:
+    """Those of a mention. Bars part CDR's ids, but belong to BioRED's variants.
+
+    >>> _concepts("D1|D2"), _concepts("c|DEL|1314_1328|,rs7")
+    (['D1|D2', 'D1', 'D2'], ['c|DEL|1314_1328|,rs7', 'c|DEL|1314_1328|', 'rs7'])
+    """
+    found = [ids]
+    for id in map(str.strip, re.split("[,;]", ids)):
+        pieces = id.split("|")
+        found += pieces if all(re.search(r"\d", piece) for piece in pieces) else [id]
+    return list(dict.fromkeys(found))
+
+
 def _labelled(
     sentences: list[Sentence], facts: list[_Fact], skipped: Counter[str]
 ) -> Iterator[Sentence]:
     marked = [sentence.mentions or () for sentence in sentences]
-    concepts = [[re.split("[|,]", each.name or "") for each in mentions] for mentions in marked]
+    concepts = [[_concepts(each.name or "") for each in mentions] for mentions in marked]
     named = dict.fromkeys(each.name for mentions in marked for each in mentions)
     cluster = {name: number for number, name in enumerate(named) if name not in _NO_CONCEPT}
     labels, across = label(concepts, facts, skipped)

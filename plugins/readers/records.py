@@ -23,7 +23,7 @@ def has_keys(source: Source, *keys: str) -> bool:
 
 def records(source: Source, kind: type[Record], format: str) -> Iterator[tuple[int, Record]]:
     """Each record with its line. `format` names the format in a message."""
-    decode = msgspec.json.Decoder(kind).decode
+    decode = msgspec.json.Decoder(kind, strict=False).decode  # A number may be written as "2".
     texts = (
         _listed(source, format) if re.match(rb"\s*(\[|\{\s*\n)", source.head) else source.lines()
     )

@@ -21,6 +21,8 @@ from relsift.plugins.parsers.malt.adpositions import in_style
 from relsift.plugins.parsers.malt.settings import MaltJarSettings
 from relsift.plugins.shared.conllu import DEPREL, HEAD, UPOS, XPOS, cells, paragraphs, word_lines
 
+_LEAST_KNOWN = 0.8  # of the input's tags
+
 
 class MaltJar(Parser):
     """A jar is code, and so is a .mco file. As a saved model could name any, only a pair that the
@@ -45,13 +47,15 @@ class MaltJar(Parser):
                 "If you trust both, run them once yourself: relsift parse INPUT parser=malt_jar "
                 "parser.jar=PATH parser.model=PATH cache=false",
             )
-        name, known = _inspect(self._model)
-        tags = cells(self._tags(corpus, known))
+        name, column, known = _inspect(self._model)
+        tags = self._tags(corpus, known)
+        coarse = corpus.tags if tags is corpus.tokens.xpos and column == "POSTAG" else tags
+        columns = {UPOS: cells(coarse), XPOS: cells(tags)}
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             # MaltParser finds a model only in its working folder, under its original name.
             shutil.copy(self._model, folder / f"{name}.mco")
-            (folder / "in").write_bytes(paragraphs(word_lines(corpus, {UPOS: tags, XPOS: tags})))
+            (folder / "in").write_bytes(paragraphs(word_lines(corpus, columns)))
             self._run(folder, name)
             rows = [line.split("\t") for _, line in Source(folder / "out").lines() if line]
         if len(rows) != len(corpus.tokens):
@@ -71,10 +75,15 @@ class MaltJar(Parser):
 
     def _tags(self, corpus: Corpus, known: list[str]) -> Symbols:
         """Given tags that its model has not seen, MaltParser would make nonsense without a word."""
+        xpos = corpus.tokens.xpos
+        if xpos is not None and _known_share(xpos, known) > max(
+            _known_share(corpus.tags, known), _LEAST_KNOWN
+        ):
+            return xpos  # MaltParser's default features read this column.
         tagset = tagsets.identify(Symbols.of(known))
         if tagset == "universal" and corpus.tagset == "penn":
             return tagsets.universal_tags(corpus, "parser=malt_jar")
-        if known and (corpus.tags.encode(known) >= 0).mean() < 0.8:
+        if known and _known_share(corpus.tags, known) < _LEAST_KNOWN:
             remedy = {"penn": "Use tagger=nltk", "universal": "Use tagger=english"}
             raise UserError(
                 f"the model knows tags such as {', '.join(known[:5])}, and the input has "
@@ -100,8 +109,12 @@ class MaltJar(Parser):
             raise UserError(f"MaltParser failed: {said[-300:]}", remedy)
 
 
-def _inspect(model: Path) -> tuple[str, list[str]]:
-    """A model's own name, and the tags that it has seen in the column that its features use."""
+def _known_share(tags: Symbols, known: list[str]) -> float:
+    return float((tags.encode(known) >= 0).mean())
+
+
+def _inspect(model: Path) -> tuple[str, str, list[str]]:
+    """A model's own name, the column of tags that its features use most, and those tags."""
     try:
         with ZipFile(model) as archive:
             paths = {re.split(r"[/\\]", path)[-1]: path for path in archive.namelist()}
@@ -110,8 +123,7 @@ def _inspect(model: Path) -> tuple[str, list[str]]:
     except (BadZipFile, zlib.error, KeyError, UnicodeDecodeError):
         raise UserError("not a MaltParser model", "Name a .mco file.", model) from None
     name = re.split(r"[/\\]", paths["symboltables.sym"])[0]
-    known: list[str] = []
     for column, _ in Counter(re.findall(rb"InputColumn\(\s*(\w*POSTAG)", specs)).most_common(1):
         table = tables.partition(f"\n\n{column.decode()}\n")[2].partition("\n\n")[0]
-        known = [line.partition("\t")[2] for line in table.split("\n") if line]
-    return name, known
+        return name, column.decode(), [row.partition("\t")[2] for row in table.split("\n") if row]
+    return name, "", []

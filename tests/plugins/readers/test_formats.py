@@ -216,3 +216,56 @@ def test_recall_counts_every_fact_of_a_document(shared):
         score_relations(Predictions(NONE, Symbols.of([]), NONE), corpus)["gold"]
         == len(corpus.relations) + corpus.skipped[ACROSS]
     )
+
+
+def test_tacred_with_numbers_as_strings():
+    record = SAMPLES["tacred"][0] | {"stanford_head": ["2", "3", "0", "3", "3"], "obj_end": "3"}
+    assert read(content([record])).tokens.head.tolist() == [2, 3, 0, 3, 3]
+
+
+@pytest.mark.parametrize("ids", ["c|DEL|1314_1328|", "rs7,c|DEL|1314_1328|"])
+def test_pubtator_ids_with_bars(ids):
+    rows = [f"9\t3\t9\tZoë Li\tV\t{ids}", "9\t14\t18\tAcme\tO\tD2"]
+    facts = ["9\tled\tc|DEL|1314_1328|\tD2\tNovel", "9\tother\t1314_1328\tD2\tNo"]
+    corpus = read("\n".join([f"9|t|So\n9|a|{TEXT}", *rows, *facts]).encode())
+    assert facts_in(corpus) == [("led", "Zoë Li", "Acme")]
+
+
+@pytest.mark.parametrize(
+    ("sample", "name", "pos"),
+    [("opennre", "Zoë Li", [0, 1]), ("opennre", "Bo", [0, 2]), ("opennre text", "Zoë Li", [1, 7])],
+)
+def test_opennre_offsets_must_lead_to_the_name(sample, name, pos):
+    wrong = SAMPLES[sample] | {"h": {"name": name, "pos": pos}}
+    with pytest.raises(UserError, match="sample:2: `pos` gives"):
+        read(content(SAMPLES[sample]) + b"\n" + content(wrong))
+
+
+@pytest.mark.parametrize("name", ["zoe_li", "Dr Zoë Li"])
+def test_an_opennre_name_may_be_spelled_otherwise(name):
+    record = SAMPLES["opennre"] | {"h": {"name": name, "pos": [0, 2]}}
+    assert facts_in(read(content(record))) == [("led", "Zoë Li", "Acme")]
+
+
+@pytest.mark.parametrize("unit", ["utf-32-le", "utf-16-le", "utf-8"])
+@pytest.mark.parametrize("counted", ["\ufeff😀😀\r\n", "😀😀\r\n", "\ufeff😀😀\n"])
+def test_brat_offsets_however_they_were_counted(tmp_path, unit, counted):
+    def span(word):
+        before = counted + TEXT.partition(word)[0]
+        edges = (
+            len(text.encode(unit)) // len("a".encode(unit)) for text in (before, before + word)
+        )
+        return "{} {}\t{}".format(*edges, word)
+
+    (tmp_path / "a.txt").write_bytes(f"\ufeff😀😀\r\n{TEXT}".encode())
+    rows = [f"T1\tP {span('Zoë Li')}", f"T2\tO {span('Acme')}", "R1\tled Arg1:T1 Arg2:T2"]
+    (tmp_path / "a.ann").write_bytes("\n".join(rows).encode())
+    assert facts_in(Inputs([tmp_path]).read()) == [("led", "Zoë Li", "Acme")]
+
+
+def test_labels_with_a_direction_are_folded():
+    records = SAMPLES["fewrel"]["led"]
+    fewrel = {"led(e2,e1)": records, "Other": records}
+    casrel = [{"text": TEXT, "triple_list": [["Zoë Li", "led(e2,e1)", "Acme"]]}]
+    for sample in (fewrel, casrel):
+        assert facts_in(read(content(sample))) == [("led", "Acme", "Zoë Li")]
