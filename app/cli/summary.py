@@ -28,10 +28,16 @@ def print_metrics(metrics: Metrics) -> None:
 
 
 def print_comparison(comparison: Comparison) -> None:
-    """A row for each run, and the cause of each failure."""
+    """A row for each run, the best of each test set first, and the cause of each failure."""
     hidden = ("folder", "error", "correct", "predicted", "gold", "macro_f1", "threshold")
-    rows = ({k: v for k, v in row.items() if k not in hidden} for row in comparison.table)
-    print_frame("Results", Frame(rows))
+    rankings, rows = comparison.rankings, Frame()
+    test_set = {run: number for number, runs in enumerate(rankings, 1) for run in runs}
+    for run in comparison.order:
+        row = {"test set": test_set.get(run)} if len(rankings) > 1 else {}
+        row |= comparison.table[run] | comparison.short_settings[run]
+        rows.append({name: value for name, value in row.items() if name not in hidden})
+    apart = f" on {len(rankings)} test sets, whose scores cannot be compared with each other"
+    print_frame("Results" + apart * (len(rankings) > 1), rows)
     print_frame("Spread over seeds", comparison.seeds)
     for label, cause in comparison.failures.items():
         log.error("error: %s failed: %s", label, cause)

@@ -6,19 +6,18 @@ import hashlib
 from dataclasses import replace
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from relsift.core import Corpus, Symbols, Trees, installed
 from relsift.core.data.columns import Ints, among, ranges
-from relsift.core.model.firing import are_correct, rows_of
-from relsift.core.model.model import Findings
+from relsift.core.model.firing import are_correct, judged_only, rows_of
 from relsift.core.model.rules import Predictions
 from relsift.core.run.pipeline import Run
+from relsift.reporting.examples import Example, examples_of_rules
+from relsift.reporting.mistakes import Confusion, confusions_of
 
 MAX_STANDALONE = 2000
-MAX_CONFUSIONS, EXAMPLES = 10, 3
 PARSED_EXAMPLES = 6
-NOTHING = "(none)"
 
 
 class Claims(Struct):
@@ -39,13 +38,6 @@ class StandaloneRule(Struct):
     claims: list[int]
 
 
-class Confusion(Struct):
-    gold: str
-    predicted: str
-    count: int
-    examples: list[tuple[str, str]]  # a marked sentence, and the strongest pattern on it
-
-
 class ParsedExample(Struct):
     """A labelled training sentence with its tree, and the patterns that its path gives."""
 
@@ -63,6 +55,8 @@ class Analysis(Struct, rename={"standalone": "offers", "examples": "specimens"})
     standalone: list[StandaloneRule]
     confusions: list[Confusion]
     examples: list[ParsedExample]
+    quoted: dict[str, Example] = {}  # the examples of the confusions and of the rules, by quote
+    version: int = 1  # 1 has no causes, nothing quoted, and a funnel of distinct patterns
 
 
 def analyse(run: Run) -> Analysis:
@@ -75,12 +69,26 @@ def analyse(run: Run) -> Analysis:
     held_out = hashlib.sha256(np.concatenate(identity).tobytes()).hexdigest()
     parsed = "trees" in run.pattern_type.needs and run.learns
     examples = _parsed_examples(run.splits["train"], run.trees("train")) if parsed else []
-    return Analysis(held_out, gold.tolist(), *_claims(run), _confusions(findings), examples)
+    _, trees = run.inputs(run.held_out, run.pattern_type.needs_to_match)
+    confusions, quoted = confusions_of(run.model, findings, trees)
+    return Analysis(held_out, gold.tolist(), *_claims(run), confusions, examples, quoted, version=2)
+
+
+def with_rule_examples(analysis: Analysis, run: Run) -> Analysis:
+    """Add the tokens that each rule matches in its example, which only the page needs."""
+    needs = run.pattern_type.needs_to_match
+    if needs and not run.learns:  # Nothing else would parse the training split.
+        return analysis
+    quoted = examples_of_rules(run.model.weights.rules, *run.inputs("train", needs))
+    for quote in quoted.keys() & analysis.quoted.keys():
+        quoted[quote].marks.update(analysis.quoted[quote].marks)
+    return structs.replace(analysis, quoted=analysis.quoted | quoted)
 
 
 def _claims(run: Run) -> tuple[Claims, list[StandaloneRule]]:
     findings = run.findings(run.held_out)
-    corpus, rules, found = findings.corpus, findings.rules, findings.predictions
+    corpus, rules = findings.corpus, findings.rules
+    found = judged_only(findings.predictions, corpus)
     # A weighted rule is only a vote, unless it is mostly right by itself.
     alone = np.flatnonzero(~(rules.weight <= 0) & ~(rules.precision < _least_precision(run)))
     alone = alone[np.argsort(-rules.support[alone], kind="stable")[:MAX_STANDALONE]]
@@ -109,41 +117,6 @@ def _claims(run: Run) -> tuple[Claims, list[StandaloneRule]]:
 
 def _least_precision(run: Run) -> float:
     return 0.5 if run.model.weights.intercepts else 0.0
-
-
-def _confusions(findings: Findings) -> list[Confusion]:
-    corpus, found, rules = findings.corpus, findings.predictions, findings.rules
-    labels, names = corpus.labels, corpus.relations.type.names
-    wrong = np.flatnonzero(~are_correct(found, corpus))
-    width = np.int64(len(names) + 1)
-    predicted = found.candidate * width + found.relation.encode(names, missing=len(names))
-    candidate = rows_of(labels)
-    missed = ~among(candidate * width + labels.indices, predicted)
-    instead = np.full(len(corpus.candidates), len(names))
-    instead[candidate[missed]] = labels.indices[missed]
-    missed &= ~among(candidate, found.candidate[wrong])
-
-    def strongest(prediction: int) -> str:
-        fired = findings.reasons.indices[slice(*findings.reasons.indptr[prediction:][:2])]
-        return str(rules.pattern[fired[rules.weight[fired].argmax()]]) if len(fired) else ""
-
-    # Wrong predictions come first, then relations for which nothing was predicted.
-    where = np.r_[found.candidate[wrong], candidate[missed]]
-    gold = np.r_[instead[found.candidate[wrong]], labels.indices[missed]]
-    said = np.r_[found.relation.ids[wrong], np.full(missed.sum(), len(found.relation.names))]
-    kinds, kind, counts = np.unique(said * width + gold, return_inverse=True, return_counts=True)
-    length = corpus.sentences.length[corpus.mentions.sentence[corpus.candidates.head[where]]]
-    confusions = []
-    for common in np.argsort(-counts, kind="stable")[:MAX_CONFUSIONS]:
-        errors = np.flatnonzero(kind == common)
-        examples = [
-            (corpus.quote(where[error]), strongest(wrong[error]) if error < len(wrong) else "")
-            for error in errors[np.argsort(length[errors], kind="stable")[:EXAMPLES]]
-        ]
-        truth = [*names, NOTHING][kinds[common] % width]
-        claim = [*found.relation.names, NOTHING][kinds[common] // width]
-        confusions.append(Confusion(truth, claim, int(counts[common]), examples))
-    return confusions
 
 
 def _parsed_examples(train: Corpus, trees: Trees) -> list[ParsedExample]:

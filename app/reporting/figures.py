@@ -1,8 +1,9 @@
 """The curves of Figure 2 of Illig, Roth and Klakow (2014), a line per run."""
 
 import io
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, zip_longest
+from textwrap import fill
 from typing import Any
 
 import matplotlib
@@ -11,11 +12,14 @@ from matplotlib.lines import Line2D
 
 from relsift.runs.comparison import Comparison
 
-# Okabe and Ito's colours, which the colour-blind can tell apart.
-COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"
-DASHES = "-", "--", ":", "-."
+# Okabe and Ito's colours, then three of Paul Tol's. Dashes keep lines that coincide in view.
+COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222"),
+    *("#882255", "#999933", "#332288"),
+)
+DASHES = "-", "--", "-.", ":"
+GREY = "#c9ced6"
 PLOTS = {"f1-threshold": ("threshold", "f1"), "precision-recall": ("recall", "precision")}
-MAX_LINES = 28
 
 _STYLE: Any = {
     "axes.spines.right": False,
@@ -34,13 +38,11 @@ class _Line:
     label: str
     curve: dict[str, list[float]]
     chosen: dict[str, float]  # the point at the threshold that dev chose
-    colour: str
-    dashes: str
 
 
 def draw_curves(comparison: Comparison, formats: tuple[str, ...]) -> dict[str, bytes]:
-    """Image files by name; none if no run has a curve."""
-    lines, files = list(_lines(comparison))[:MAX_LINES], {}
+    """Image files by name; none if no run has a curve. The best runs have colours."""
+    lines, files = _lines(comparison), {}
     by_precision = all(r.config["scorer"]["name"] == "precision" for r in comparison.results)
     threshold = "threshold on training precision" if by_precision else "threshold on the score"
     titles = {"threshold": threshold, "f1": "F1"}
@@ -54,46 +56,42 @@ def draw_curves(comparison: Comparison, formats: tuple[str, ...]) -> dict[str, b
     return files
 
 
-def _lines(comparison: Comparison) -> Iterator[_Line]:
-    """A colour for each parser and dashes for the rest or, with one parser, a colour for each."""
-    parsers = list({settings["parser"]: None for settings in comparison.settings})
-    drawn: list[str] = []
-    for label, settings, result in zip(
-        comparison.labels, comparison.settings, comparison.results, strict=True
-    ):
-        if curve := result.figures.get("curve"):
-            parser = settings["parser"]
-            colour, dashes = parsers.index(parser), drawn.count(parser)
-            if len(parsers) == 1:
-                dashes, colour = divmod(len(drawn), len(COLOURS))
-            drawn.append(parser)
-            style = COLOURS[colour % len(COLOURS)], DASHES[dashes % len(DASHES)]
-            yield _Line(label, curve, result.headline, *style)
+def _lines(comparison: Comparison) -> list[_Line]:
+    """The best run of each test set, then the second best of each, and so on."""
+    ranked = (run for run in chain(*zip_longest(*comparison.rankings)) if run is not None)
+    return [
+        _Line(comparison.labels[run], curve, comparison.results[run].headline)
+        for run in dict.fromkeys(chain(ranked, comparison.order))
+        if (curve := comparison.results[run].figures.get("curve"))
+    ]
 
 
 def _plot(lines: list[_Line], x: str, y: str, titles: list[str]) -> Figure:
-    columns = 2 if max(len(line.label) for line in lines) <= 30 else 1
-    legend, plot = 0.18 * -(-len(lines) // columns) + 0.1, 3.4  # inches
+    labels = [fill(line.label, 64) for line in lines[: len(COLOURS)]]
+    if others := len(lines) - len(labels):
+        labels.append(f"{others} other run{'s' * (others > 1)}")
+    columns = 2 if max(map(len, labels)) <= 30 else 1
+    rows = sum(1 + label.count("\n") for label in labels)
+    legend, plot = 0.18 * -(-rows // columns) + 0.1, 3.4  # inches
     figure = Figure((4.8, plot + legend))
     below = (legend + 0.5) / (plot + legend)
     axes = figure.add_axes((0.12, below, 0.85, 0.98 - below))
     handles: list[Line2D] = []
-    for line in lines:
+    for rank, line in enumerate(lines):
         xs, ys = line.curve[x], line.curve[y]
         if x == "threshold" and xs:  # Below a score, and down to the next, nothing changes.
             xs, ys = [*xs, 0], [*ys, ys[-1]]
-        handles += axes.plot(
-            xs,
-            ys,
-            color=line.colour,
-            linestyle=line.dashes,
-            linewidth=1.3,
-            drawstyle="steps-post" if x == "threshold" else "default",
-        )
-        axes.plot(line.chosen[x], line.chosen[y], "o", color=line.colour, ms=4, clip_on=False)
+        style: dict[str, Any] = {"color": GREY, "linewidth": 0.7, "zorder": 2}
+        if rank < len(COLOURS):
+            style = {"color": COLOURS[rank], "linewidth": 1.3, "zorder": 3 + 1 / (1 + rank)}
+            axes.plot(line.chosen[x], line.chosen[y], "o", ms=4, clip_on=False, **style)
+            style["linestyle"] = DASHES[rank % len(DASHES)]
+        steps = "steps-post" if x == "threshold" else "default"
+        handles += axes.plot(xs, ys, drawstyle=steps, **style)
     axes.set(xlabel=titles[0], ylabel=titles[1], xlim=(0, 1 if x == "threshold" else None))
     axes.set_ylim(0, 1.02 if y == "precision" else None)
-    axes.grid(color="#e6e8eb", linewidth=0.6)
-    labels = [line.label for line in lines]
+    axes.grid(color="#eef0f2", linewidth=0.6)
+    axes.set_axisbelow(True)
+    handles = handles[: len(labels)]
     figure.legend(handles, labels, loc="lower center", ncols=columns, frameon=False, fontsize=8)
     return figure

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -18,9 +18,10 @@ from relsift.core.registry import STAGES
 from relsift.frames import Frame
 from relsift.reporting.analysis import Analysis
 from relsift.reporting.bootstrap import interval, p_value, resampled_f1
+from relsift.runs.labels import label_of, shorten, shorten_settings
 from relsift.runs.results import Result
 
-_INCIDENTAL = ("cache", "cache_gigabytes")
+_INCIDENTAL = ("cache", "cache_gigabytes", "data.url", "data.files")
 
 
 @dataclass(repr=False)
@@ -56,11 +57,20 @@ class Comparison:
         return [{key: values.get(key) for key in shown} for values in flat]
 
     @cached_property
+    def short_settings(self) -> list[dict[str, Any]]:
+        """`settings`, with paths cut down to where they differ."""
+        return shorten_settings(self.settings)
+
+    @cached_property
     def labels(self) -> list[str]:
-        labels = [_label(settings) for settings in self.settings]
+        """A short name for each run, which no other has."""
+        labels = list(map(label_of, self.short_settings))
+        places = [str(result.folder or n) for n, result in enumerate(self.results, 1)]
+        alike = {run for run, label in enumerate(labels) if labels.count(label) > 1}
+        short = shorten(places[run] for run in alike)
         return [
-            label if labels.count(label) == 1 else f"{label} ({result.folder or number})"
-            for number, (label, result) in enumerate(zip(labels, self.results, strict=True), 1)
+            f"{label} ({short[places[run]]})" if run in alike else label
+            for run, label in enumerate(labels)
         ]
 
     @cached_property
@@ -72,43 +82,61 @@ class Comparison:
             if run in self._resampled:
                 row["f1_low"], row["f1_high"] = interval(self._resampled[run])
             if "funnel" in result.metrics:
-                row["patterns"] = result.metrics["funnel"].get("kept")
+                row["patterns"] = funnel_of(result).get("kept")
             row["seconds"] = round(sum(result.timings.values()), 2)
             rows.append(row | {"folder": self._place(result), "error": result.failure})
         return rows
 
     @cached_property
     def groups(self) -> list[dict[int, Analysis]]:
-        """The runs that were scored on the same candidates, and so can be paired."""
-        groups: dict[str, dict[int, Analysis]] = defaultdict(dict)
+        """The runs of each test set: the same candidates and labels, so they can be paired."""
+        groups: dict[Any, dict[int, Analysis]] = defaultdict(dict)
         for run, result in enumerate(self.results):
             if result.analysis and result.analysis.gold and "relations" in result.metrics:
-                groups[result.analysis.held_out][run] = result.analysis
+                scores = result.figures["per_relation"].items()
+                gold = frozenset((name, each["gold"]) for name, each in scores if each["gold"])
+                groups[result.analysis.held_out, gold][run] = result.analysis
         return list(groups.values())
+
+    @cached_property
+    def rankings(self) -> list[list[int]]:
+        """For each test set, its runs from the best F1 down. No run is ranked across test sets."""
+        return [sorted(group, key=lambda run: -self.table[run]["f1"]) for group in self.groups]
+
+    @property
+    def order(self) -> list[int]:
+        """The runs as they are shown: each test set's ranking, then those that have no place."""
+        return list(dict.fromkeys(chain(*self.rankings, range(len(self.results)))))
 
     @cached_property
     def differences(self) -> Frame:
         """For each pair of comparable runs, the first's F1 less the second's."""
-        rows = Frame()
+        return Frame(
+            {"first": self.labels[first], "second": self.labels[second]} | figures
+            for (first, second), figures in self.paired.items()
+        )
+
+    @cached_property
+    def paired(self) -> dict[tuple[int, int], dict[str, Any]]:
+        """The figures of `differences`, by the numbers of the two runs."""
+        paired = {}
         for first, second in (pair for group in self.groups for pair in combinations(group, 2)):
             samples = self._resampled[first] - self._resampled[second]
             low, high = interval(samples)
-            change = self.results[first].headline["f1"] - self.results[second].headline["f1"]
-            names = {"first": self.labels[first], "second": self.labels[second]}
-            rows.append(
-                {**names, "difference": change, "low": low, "high": high, "p": p_value(samples)}
-            )
-        return rows
+            p = p_value(samples)
+            change = self.table[first]["f1"] - self.table[second]["f1"]
+            paired[first, second] = {"difference": change, "low": low, "high": high, "p": p}
+        return paired
 
     @cached_property
     def seeds(self) -> Frame:
         """The spread of the main figure, where runs differ by their seed alone."""
         values: dict[tuple[str, str], list[float]] = defaultdict(list)
-        for settings, result in zip(self.settings, self.results, strict=True):
+        for settings, result in zip(self.short_settings, self.results, strict=True):
             if "seed" in settings and result.headline:
                 measure = "f1" if "f1" in result.headline else next(iter(result.headline))
                 others = {key: value for key, value in settings.items() if key != "seed"}
-                values[_label(others), measure].append(result.headline[measure])
+                values[label_of(others), measure].append(result.headline[measure])
         return Frame(
             {"run": label, "measure": measure, "seeds": len(x), "mean": fmean(x), "sd": stdev(x)}
             | {"min": min(x), "max": max(x)}
@@ -140,6 +168,14 @@ class Comparison:
         return str(result.folder.resolve()) if result.folder else ""
 
 
+def funnel_of(result: Result) -> dict[str, int]:
+    """A run's funnel, in which the patterns kept are its rules, whichever release stored it."""
+    funnel = dict(result.metrics.get("funnel", {}))
+    if (not result.analysis or result.analysis.version == 1) and result.rules:
+        funnel["kept"] = len(result.rules)
+    return funnel
+
+
 def sentence_counts(analysis: Analysis) -> Ints:
     """[held-out sentences, (correct, predicted, gold)]"""
     claims, size = analysis.claims, len(analysis.gold)
@@ -157,9 +193,3 @@ def _flattened(config: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
             yield from ((key if k == "name" else f"{key}.{k}", value) for k, value in node.items())
         else:
             yield key, node
-
-
-def _label(settings: Mapping[str, Any]) -> str:
-    plain = ("parser", "pattern", "data")
-    given = ((key, value) for key, value in settings.items() if value is not None)
-    return " · ".join(str(value) if key in plain else f"{key}={value}" for key, value in given)

@@ -12,7 +12,7 @@ from relsift.core.model.extractions import extractions_of, to_json_lines
 from relsift.core.model.model import Model
 from relsift.core.run.pipeline import Run
 from relsift.models.folder import save_model
-from relsift.reporting.analysis import analyse
+from relsift.reporting.analysis import analyse, with_rule_examples
 from relsift.runs import run_folder
 from relsift.runs.comparison import Comparison
 from relsift.runs.datasets import locate
@@ -53,6 +53,9 @@ def record_for(config: Config, folder: Path, stamp: str = "", by_hand: bool = Fa
 def write(result: Result, run: Run, folder: Path, overwrite: bool, record: Record) -> Result:
     """A run with a stamp is a cell of a grid, whose own figures show it with the other cells."""
     from relsift.reporting.page import write_report
+
+    if result.analysis:
+        result = replace(result, analysis=with_rule_examples(result.analysis, run))
 
     def fill(draft: Path) -> None:
         result.save(draft)

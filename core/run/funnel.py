@@ -52,7 +52,7 @@ class Funnel:
             steps["patterns proposed"] = int(proposals.proposed)
             steps["with enough support"] = len(proposals.patterns)
         if rules is not None:
-            steps["kept"] = len(set(rules.pattern))
+            steps["kept"] = len(rules)  # A pattern counts once for each of its relations.
         return cls(steps)
 
     def check(self) -> None:

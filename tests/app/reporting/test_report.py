@@ -1,5 +1,4 @@
 import json
-import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -12,35 +11,6 @@ from relsift.runs.comparison import Comparison
 from relsift.runs.datasets import EXAMPLE
 
 ATTACK = "</script><script>document.title='broken'</script>"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page, and fails the test if it logs anything or asks for anything else."""
-    trouble = []
-
-    def open_page(path, width=1200):
-        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", trouble.append)
-        page.on(
-            "request", lambda request: request.url == path.as_uri() or trouble.append(request.url)
-        )
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    assert not trouble
 
 
 @pytest.fixture(scope="module")
