@@ -83,13 +83,14 @@ def _plot(lines: list[_Line], x: str, y: str, titles: list[str]) -> Figure:
             xs, ys = [*xs, 0], [*ys, ys[-1]]
         style: dict[str, Any] = {"color": GREY, "linewidth": 0.7, "zorder": 2}
         if rank < len(COLOURS):
-            style = {"color": COLOURS[rank], "linewidth": 1.3, "zorder": 3 + 1 / (1 + rank)}
+            dashes = rank % len(DASHES)  # The more broken a line, the higher it lies.
+            style = {"color": COLOURS[rank], "linewidth": 1.3, "zorder": 3 + dashes}
             axes.plot(line.chosen[x], line.chosen[y], "o", ms=4, clip_on=False, **style)
-            style["linestyle"] = DASHES[rank % len(DASHES)]
+            style["linestyle"] = DASHES[dashes]
         steps = "steps-post" if x == "threshold" else "default"
         handles += axes.plot(xs, ys, drawstyle=steps, **style)
     axes.set(xlabel=titles[0], ylabel=titles[1], xlim=(0, 1 if x == "threshold" else None))
-    axes.set_ylim(0, 1.02 if y == "precision" else None)
+    axes.set_ylim(0, 1.02 if y == "precision" else 0.02 + max(axes.dataLim.y1, 0))
     axes.grid(color="#eef0f2", linewidth=0.6)
     axes.set_axisbelow(True)
     handles = handles[: len(labels)]

@@ -45,16 +45,15 @@ class _Quotes:
     """Numbers the examples, which recur within a run and between runs."""
 
     def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
+        self.numbers: dict[tuple[str, bool], int] = {}
         self.examples: list[Example] = []
 
     def refer(self, result: Result, quote: str, pattern: str) -> list[int]:
         """The example's number, then the tokens that the pattern matches in it."""
         recorded = result.analysis.quoted.get(quote) if result.analysis else None
-        if quote not in self.numbers:
-            self.numbers[quote] = len(self.examples)
+        number = self.numbers.setdefault((quote, recorded is None), len(self.examples))
+        if number == len(self.examples):
             self.examples.append(replace(recorded, marks={}) if recorded else read_quote(quote))
-        number = self.numbers[quote]
         if not (quote and pattern):
             return [number]
         example = recorded or self.examples[number]
