@@ -9,7 +9,8 @@ from typing import Any
 
 from relsift.core import Rules, UserError, Weights, installed
 from relsift.core.model.model import Model
-from relsift.core.model.store import MODELS
+from relsift.core.model.store import MODELS, PARSERS
+from relsift.core.registry import STAGES
 from relsift.core.run.preparer import Preparer
 from relsift.core.run.stages import Stage
 from relsift.models.pattern_file import read_patterns, write_patterns
@@ -18,12 +19,14 @@ from relsift.plugins.scorers.intercepts import base_rates
 PATTERNS = "patterns.tsv"
 LEARNED = "learned.tsv.gz"
 """The patterns as they were learned, against which edits are noticed and scored."""
+STATE_FILES = (".json", ".npy", ".npz")  # the endings of what plugins save
 
 
 @dataclass(frozen=True)
 class _Details:
     format: int
     entity_types: tuple[str, ...]
+    learned_from: tuple[str, ...] = ()
     threshold: float | None = None
 
 
@@ -39,8 +42,8 @@ class _Format1:
 
 def save_model(model: Model, folder: Path) -> None:
     """Write a model into a new folder."""
-    types = model.entity_types
-    MODELS.save(folder, model.preparer, model.pattern, model.scorer, entity_types=types)
+    details = {"entity_types": model.entity_types, "learned_from": model.learned_from}
+    MODELS.save(folder, model.preparer, model.pattern, model.scorer, **details)
     write_patterns(folder / PATTERNS, model.weights)
     (folder / LEARNED).write_bytes(gzip.compress((folder / PATTERNS).read_bytes(), 1, mtime=0))
 
@@ -66,6 +69,7 @@ def load_model(folder: Path, names: Path | None = None, patterns: Path | None = 
         weights,
         details.entity_types,
         lambda rule: (patterns, lines[rule]),
+        details.learned_from,
     )
 
 
@@ -111,6 +115,11 @@ def _as_learned(rules: Rules, learned: Rules) -> dict[str, str]:
     shared = Counter(zip(rules.relation.tolist(), map(old.get, keys), strict=True))
     names = {name: name for name in rules.relation.names}
     return names | {name: was for (name, was), _ in reversed(shared.most_common()) if was}
+
+
+def is_model_part(name: str) -> bool:
+    """Whether a relative path is one that a saved model or parser uses."""
+    return name.partition("/")[0] in (MODELS.manifest, PARSERS.manifest, PATTERNS, LEARNED, *STAGES)
 
 
 def was_edited(folder: Path) -> bool:

@@ -51,12 +51,13 @@ class Model:
     weights: Weights
     entity_types: tuple[str, ...] = ()  # those seen in training
     place_of: Callable[[int], tuple[Any, int]] | None = None  # a rule's file and line
+    learned_from: tuple[str, ...] = ()  # digests of the tables, which no output may replace
     any_status: bool = False  # whether it reports what is denied or uncertain too
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process compiles the patterns for itself."""
         parts = self.preparer, self.pattern, self.scorer, self.weights, self.entity_types
-        return Model, (*parts, None, self.any_status)
+        return Model, (*parts, None, self.learned_from, self.any_status)
 
     def extract(self, corpus: Corpus) -> Findings:
         """Find relations in a corpus as a reader gives it."""
@@ -104,9 +105,8 @@ class Model:
         if threshold is not None:
             weights = replace(weights, threshold=threshold, thresholds={})
         model = replace(self, weights=weights, any_status=any_status)
-        vars(model).update(
-            matcher=self.matcher, _patterns=self._patterns
-        )  # The rules are the same.
+        # The rules are the same, so they are not compiled again.
+        vars(model).update(matcher=self.matcher, _patterns=self._patterns)
         return model
 
     def fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
