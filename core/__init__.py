@@ -19,7 +19,7 @@ from relsift.core.contracts import (
 from relsift.core.data.columns import Symbols
 from relsift.core.data.corpus import Corpus
 from relsift.core.data.sentence import Mention, Relation, Sentence, corpus_of, sentences_of
-from relsift.core.data.tables import UNTYPED, Candidates, Mentions, Origin, Relations
+from relsift.core.data.tables import UNTYPED, Candidates, Mentions, Origin, Relations, Status
 from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
 from relsift.core.hooks import Plugin, hookimpl
@@ -54,6 +54,7 @@ __all__ = [
     "Scorer",
     "Sentence",
     "Source",
+    "Status",
     "Symbols",
     "Trees",
     "UserError",

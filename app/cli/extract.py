@@ -13,6 +13,15 @@ def define(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--facts-out", metavar="FILE", help="a TSV or CSV table, a row per fact")
     parser.add_argument(
+        "--threshold", type=float, metavar="P", help="the least score, in place of the model's"
+    )
+    parser.add_argument(
+        "--status",
+        choices=("stated", "all"),
+        default="stated",
+        help="all: report what is denied or uncertain too",
+    )
+    parser.add_argument(
         "--ray", metavar="ADDRESS", help="work on this Ray cluster, or on a private one: local"
     )
 

@@ -11,7 +11,12 @@ from relsift.runs.comparison import Comparison
 
 log = logging.getLogger("relsift")
 
-_SCORES = ("precision", "recall", "f1", "gold")
+_SCORES = ("precision", "recall", "f1", "predicted", "gold")
+_FURTHER_ROWS = {
+    "unseen_pairs": "entity pairs unseen in training",
+    "known_heads": "heads that have the relation in the table",
+    "from_text": "from the words alone, as in `extract`",
+}
 
 
 def print_metrics(metrics: Metrics) -> None:
@@ -59,16 +64,22 @@ def print_rules(rules: Rules, count: int = 10) -> None:
 
 def _print_relations(figures: Metrics) -> None:
     rows = {**figures["per_relation"], "all (micro-average)": figures}
-    title = "Scores"
+    rows |= {label: figures[key] for key, label in _FURTHER_ROWS.items() if key in figures}
+    title, precision = "Scores", "precision"
     if "split" in figures:
-        rows["entity pairs unseen in training"] = figures["unseen_pairs"]
         split = "test" if figures["split"] == "test" else "dev, as there is no test split"
         title += f" on {split} (threshold {figures['threshold']:g})"
+    if "known_heads" in figures:
+        title += ": a true fact that the table lacks counts as wrong"
+        precision += " at least"
     print_table(
         title,
-        ("relation", "precision", "recall", "F1", "gold"),
+        ("relation", precision, "recall", "F1", "reported", "gold"),
         ([name, *(row[key] for key in _SCORES)] for name, row in rows.items()),
     )
+    if evidence := figures.get("evidence"):
+        lines = ([name, row["examples"], row["outcome"]] for name, row in evidence.items())
+        print_table("Relations", ("relation", "examples", "outcome"), lines)
 
 
 def _flattened(figures: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
-from relsift.core import Source, UserError
+from relsift.core import Source, Status, UserError
 from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Batch, Input, Inputs, report_skipped
 from relsift.core.io.outputs import output_stream
@@ -26,6 +26,7 @@ _COLUMNS = {
     for part in (Argument.__struct_fields__ if field in ("head", "tail") else [""])
 }
 """For each column of a data frame, the extraction's field and, in an argument, the part of it."""
+_UNSTATED = "facts left out as {} (--status all shows them)"
 
 
 class Extractions(list[Extraction]):
@@ -51,6 +52,8 @@ def extract(
     names: AnyPath | None = None,
     output: AnyPath | None = None,
     facts_out: AnyPath | None = None,
+    threshold: float | None = None,
+    status: Literal["stated", "all"] = "stated",
     format: str | None = None,
     encoding: str | None = None,
     ray: str | None = None,
@@ -65,6 +68,8 @@ def extract(
         names: A table of further entity names.
         output: Stream JSON Lines here (`-` for standard output), and hold none in memory.
         facts_out: Write a TSV or CSV table with a row per fact.
+        threshold: The least score of a fact, from 0 to 1, in place of the model's thresholds.
+        status: With `"all"`, what is denied or uncertain is reported too, and not only counted.
         format: A reader's name. By default, each file's content decides.
         encoding: That of input which is not UTF-8, UTF-16 or Windows-1252.
         ray: Spread the work over the Ray cluster at this address, or `"local"`.
@@ -73,7 +78,11 @@ def extract(
     use_encoding(encoding)
     if not inputs and text is None:
         raise UserError("there is no input", "Name a file or a folder, or - for standard input.")
-    loaded = open_model(model, names, overrides)
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise UserError(f"the threshold is {threshold}", "Give one from 0 to 1.")
+    if status not in ("stated", "all"):
+        raise UserError(f"there is no status '{status}'", "Choose stated or all.")
+    loaded = open_model(model, names, overrides).with_options(threshold, status == "all")
     sources = [open_inputs(inputs, format, [names, output, facts_out], loaded.preparer.tokenize)]
     if text is not None:
         sources.append(_plain_text(text, format))
@@ -133,10 +142,14 @@ def _extract(
     model: Model, encode: bool, keep: bool, batch: Batch
 ) -> tuple[bytes, list[Extraction], Counter[str]]:
     corpus, extractions = model.prepare(batch()), []
+    skipped = corpus.skipped.copy()
     for findings in model.predict_in_parts(corpus):
         extractions += extractions_of(findings)
+        if not model.any_status:
+            statuses = findings.unstated.filled("status").tolist()
+            skipped.update(_UNSTATED.format(Status(each).name.lower()) for each in statuses)
     lines = to_json_lines(extractions) if encode else b""
-    return lines, extractions if keep else [], corpus.skipped
+    return lines, extractions if keep else [], skipped
 
 
 def _flat(extraction: Extraction) -> dict[str, Any]:

@@ -176,7 +176,7 @@ def _compared(result: Result, run: _Rescore, original: Model) -> Scored:
         corpus = run.splits[split]
         before, after = original.extract(corpus), run.findings(split)
         for version, findings in (("before", before), ("after", after)):
-            figures = score_relations(findings.predictions, corpus)
+            figures = score_relations(findings.predictions, findings.corpus)
             names = "precision", "recall", "f1", "correct", "predicted"
             scores.append({"split": split, "patterns": version} | {n: figures[n] for n in names})
         if split == "dev":  # Edits should be guided by dev, and leave test unseen.

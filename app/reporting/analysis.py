@@ -10,7 +10,8 @@ from msgspec import Struct, structs
 
 from relsift.core import Corpus, Symbols, Trees, installed
 from relsift.core.data.columns import Ints, among, ranges
-from relsift.core.model.firing import are_correct, judged_only, rows_of
+from relsift.core.model.facts import representatives, scored
+from relsift.core.model.firing import are_correct, rows_of
 from relsift.core.model.rules import Predictions
 from relsift.core.run.pipeline import Run
 from relsift.reporting.examples import Example, examples_of_rules
@@ -63,8 +64,7 @@ def analyse(run: Run) -> Analysis:
     """What the report needs of a run's held-out split."""
     findings = run.findings(run.held_out)
     corpus = findings.corpus
-    gold = np.bincount(corpus.mentions.sentence[corpus.relations.head], minlength=len(corpus))
-    gold += np.bincount(corpus.unreachable.sentence, minlength=len(corpus))
+    gold = np.bincount(corpus.expected.sentence, minlength=len(corpus))
     identity = corpus.sentences.length, corpus.candidates.head, corpus.candidates.tail, gold
     held_out = hashlib.sha256(np.concatenate(identity).tobytes()).hexdigest()
     parsed = "trees" in run.pattern_type.needs and run.learns
@@ -88,28 +88,32 @@ def with_rule_examples(analysis: Analysis, run: Run) -> Analysis:
 def _claims(run: Run) -> tuple[Claims, list[StandaloneRule]]:
     findings = run.findings(run.held_out)
     corpus, rules = findings.corpus, findings.rules
-    found = judged_only(findings.predictions, corpus)
+    found = scored(findings.predictions, corpus)
     # A weighted rule is only a vote, unless it is mostly right by itself.
     alone = np.flatnonzero(~(rules.weight <= 0) & ~(rules.precision < _least_precision(run)))
     alone = alone[np.argsort(-rules.support[alone], kind="stable")[:MAX_STANDALONE]]
     fired = findings.fired[:, alone].T.tocsr()
 
-    width = np.int64(len(rules.relation.names))
-    offered = fired.indices * width + rules.relation.ids[alone][rows_of(fired)]
-    predicted = found.candidate * width + found.relation.ids
+    width, fact = np.int64(len(rules.relation.names)), representatives(corpus)
+    offered = fact[fired.indices] * width + rules.relation.ids[alone][rows_of(fired)]
+    predicted = fact[found.candidate] * width + found.relation.ids
     keys, claim = np.unique(np.r_[offered, predicted], return_inverse=True)
     relation = Symbols(keys % width, rules.relation.names)
     asserted = Predictions(keys // width, relation, np.ones(len(keys)))
+    correct = are_correct(asserted, corpus)
+    correct[claim[len(offered) :]] = are_correct(found, corpus)
     claims = Claims(
         asserted.candidate.tolist(),
         relation.tolist(),
         corpus.mentions.sentence[corpus.candidates.head[asserted.candidate]].tolist(),
-        are_correct(asserted, corpus).tolist(),
+        correct.tolist(),
         among(keys, predicted).tolist(),
     )
     runs = zip(alone, fired.indptr, fired.indptr[1:], strict=False)
     return claims, [
-        StandaloneRule(rules.relation.at(rule), rules.pattern[rule], claim[start:stop].tolist())
+        StandaloneRule(
+            rules.relation.at(rule), rules.pattern[rule], np.unique(claim[start:stop]).tolist()
+        )
         for rule, start, stop in runs
         if stop > start
     ]

@@ -13,14 +13,18 @@ from scipy.sparse import csr_array
 
 from relsift.core import Trees
 from relsift.core.data.columns import Bools, Floats, Ints, Symbols, among
-from relsift.core.model.firing import are_correct, judged_only, keep_entries, rows_of
+from relsift.core.model.facts import representatives, scored
+from relsift.core.model.firing import are_correct, keep_entries, rows_of
 from relsift.core.model.model import Findings, Model
+from relsift.core.model.rules import Predictions
 from relsift.reporting.examples import Example, examples_of
 
 MAX_CONFUSIONS, EXAMPLES = 20, 3
 NOTHING = "(none)"
 
-Cause = Literal["", "no pattern", "veto", "low score", "rival", "arguments", "no candidate"]
+Cause = Literal[
+    "", "no pattern", "veto", "low score", "rival", "status", "arguments", "no candidate"
+]
 
 
 class Mistake(Struct, array_like=True):
@@ -92,7 +96,7 @@ def _cases(model: Model, findings: Findings) -> Iterator[_Case]:
     """A wrong prediction and a miss on the same candidate make one case."""
     corpus = findings.corpus
     sentence = corpus.mentions.sentence[corpus.candidates.head]
-    found = judged_only(findings.predictions, corpus)
+    found = scored(findings.predictions, corpus)
     wrong = found[~are_correct(found, corpus)]
     rules, _ = _strongest(findings, wrong.candidate, wrong.relation)
     missed: dict[int, list[_Case]] = defaultdict(list)
@@ -118,10 +122,16 @@ def _misses(model: Model, findings: Findings) -> Iterator[_Case]:
     corpus, found, rules = findings.corpus, findings.predictions, findings.rules
     labels, names = corpus.labels, corpus.relations.type.names
     width = np.int64(len(names) + 1)
-    predicted = found.candidate * width + found.relation.encode(names, missing=len(names))
-    missed = ~among(rows_of(labels) * width + labels.indices, predicted)
-    if not missed.any():
+    fact = representatives(corpus)
+
+    def facts(found: Predictions) -> Ints:
+        return fact[found.candidate] * width + found.relation.encode(names, missing=len(names))
+
+    expected, missed = np.unique(fact[rows_of(labels)] * width + labels.indices, return_index=True)
+    unfound = ~among(expected, facts(found))
+    if not unfound.any():
         return
+    expected, missed = expected[unfound], missed[unfound]
     candidate, gold = rows_of(labels)[missed], Symbols(labels.indices[missed], names)
     pairs, fired = corpus.candidates[candidate], findings.fired[candidate]
     wanted = gold.encode(rules.relation.names)
@@ -135,8 +145,9 @@ def _misses(model: Model, findings: Findings) -> Iterator[_Case]:
     vetoes = (fired.indices == worst[row]) | (-weight > in_favour[row])
     score = _scores(model, fired, wanted)
     unvetoed = _scores(model, keep_entries(fired, ~vetoes), wanted)
-    threshold = model.weights.threshold
+    threshold = model.weights.thresholds_of(gold)
     tests: dict[Cause, Bools] = {
+        "status": among(expected, facts(findings.unstated)),
         "no pattern": best < 0,
         "arguments": score >= threshold,
         "veto": unvetoed >= threshold,

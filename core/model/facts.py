@@ -1,5 +1,6 @@
 """From the relations of pairs of mentions to the facts of documents."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,8 @@ from relsift.core.data.columns import Floats, Ints, changes
 from relsift.core.data.corpus import Corpus
 from relsift.core.model.firing import DIGITS, judged_only
 from relsift.core.model.rules import Predictions
+
+ENOUGH_EXAMPLES = 10  # With fewer, held-out data cannot show whether a relation was learned.
 
 
 def reportable(found: Predictions, corpus: Corpus) -> Predictions:
@@ -44,8 +47,25 @@ def scored(found: Predictions, corpus: Corpus) -> Predictions:
     return found[np.sort(_best_of(keys + found.relation.ids, found.score))]
 
 
+def representatives(corpus: Corpus) -> Ints:
+    """[candidates]: the one, labelled if any is, that stands for all that are scored as one."""
+    rows = np.arange(len(corpus.candidates))
+    if not corpus.judges_facts:
+        return rows
+    pair = np.unique(corpus.entity_pairs(corpus.candidates), return_inverse=True)[1]
+    chosen: Ints = _best_of(pair, np.diff(corpus.labels.indptr))[pair]
+    return chosen
+
+
+def examples_of_relations(corpus: Corpus) -> Counter[str]:
+    """How many distinct pairs of entities each relation has."""
+    relations = corpus.relations
+    keys = corpus.entity_pairs(relations) * len(relations.type.names) + relations.type.ids
+    return relations.type[np.unique(keys, return_index=True)[1]].counter()
+
+
 def _pooled(found: Predictions, corpus: Corpus) -> Floats:
-    """Each fact's best mention gets the noisy-or of its best in each sentence that has its status."""
+    """A fact's best mention gets the noisy-or of its best in each sentence, status by status."""
     pairs, entity = corpus.candidates[found.candidate], corpus.entities
     columns = entity[pairs.head], entity[pairs.tail], found.relation.ids, found.filled("status")
     sizes = [int(column.max(initial=0)) + 1 for column in columns]

@@ -5,11 +5,14 @@ import numpy as np
 from relsift.core import Corpus, Evaluator, Metrics
 from relsift.core.data.columns import Bools, among
 from relsift.core.data.tables import Pairs
+from relsift.core.data.text import fold
 from relsift.core.model.facts import scored
 from relsift.core.model.firing import are_correct
+from relsift.core.model.model import Model
 from relsift.core.model.rules import Predictions
 from relsift.core.run.curves import curve, precision_recall_f1
 from relsift.core.run.pipeline import Run
+from relsift.plugins.evaluators.evidence import about_known_heads, evidence_of
 
 
 class RelationEvaluator(Evaluator):
@@ -21,8 +24,15 @@ class RelationEvaluator(Evaluator):
         found = scored(run.findings(split).predictions, corpus)
         at_any_score = scored(run.scores(split), corpus)
         points = curve(at_any_score.score, are_correct(at_any_score, corpus), len(corpus.expected))
+        scores = score_relations(found, corpus)
+        if corpus.distant:
+            judged = are_correct(found, corpus)[about_known_heads(found, corpus)]
+            scores["known_heads"] = figures(judged, len(corpus.expected))
+        elif run.data[split].marked:
+            scores["from_text"] = score_from_text(run.model, corpus)
         return {
-            **score_relations(found, corpus),
+            **scores,
+            "evidence": evidence_of(run, scores["per_relation"]),
             "split": split,
             "threshold": run.model.weights.threshold,
             "unseen_pairs": score_unseen_pairs(found, corpus, run.splits["train"]),
@@ -47,6 +57,7 @@ def figures_of(correct: int, predicted: int, gold: int) -> Metrics:
 
 def score_relations(found: Predictions, corpus: Corpus) -> Metrics:
     """Overall and per relation. Recall counts the relations that no candidate reaches too."""
+    found = scored(found, corpus)
     correct, gold = are_correct(found, corpus), corpus.expected.type
     names = sorted({*gold.tolist(), *found.relation.tolist()})
     predicted, listed = found.relation.encode(names), gold.encode(names)
@@ -60,6 +71,29 @@ def score_relations(found: Predictions, corpus: Corpus) -> Metrics:
         "macro_f1": sum(attested) / max(len(attested), 1),
         "per_relation": per_relation,
     }
+
+
+def score_from_text(model: Model, corpus: Corpus) -> Metrics:
+    """As `extract` would do on the words alone. A fact counts once for each document."""
+    document = corpus.sentences.document[corpus.mentions.sentence].tolist()
+    entity, spelling = corpus.entities.tolist(), corpus.spellings.map(fold).tolist()
+    entity_of = dict(zip(zip(document, spelling, strict=True), entity, strict=True))
+    relations = corpus.relations
+    ends = corpus.entities[[relations.head, relations.tail]].tolist()
+    expected, reported = set(zip(*ends, relations.type.tolist(), strict=True)), set()
+    for findings in model.predict_in_parts(model.prepare(corpus.words_only())):
+        text, found = findings.corpus, findings.predictions
+        pairs = text.candidates[found.candidate]
+        rows = np.r_[pairs.head, pairs.tail]
+        documents = text.sentences.document[text.mentions.sentence[rows]].tolist()
+        names = text.names_of(rows).tolist(), text.spellings[rows].compact().map(fold).tolist()
+        named = [
+            entity_of.get((where, name), entity_of.get((where, written), (where, name)))
+            for where, name, written in zip(documents, *names, strict=True)
+        ]
+        reported |= set(zip(named, named[len(found) :], found.relation.tolist(), strict=False))
+    gold = len(expected) + len(corpus.unreachable)
+    return figures_of(len(reported & expected), len(reported), gold)
 
 
 def score_unseen_pairs(found: Predictions, corpus: Corpus, train: Corpus) -> Metrics:
