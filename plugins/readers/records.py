@@ -32,7 +32,15 @@ def records(source: Source, kind: type[Record], format: str) -> Iterator[tuple[i
             if text.strip():
                 yield line, decode(text)
         except (msgspec.DecodeError, RecursionError) as error:
+            refuse_bare_returns(text, source.name, line)
             raise _malformed(error, source, line, format) from None
+
+
+def refuse_bare_returns(text: str | bytes, file: str, line: int) -> None:
+    """Name the cause if a malformed line is several records, with only a CR between them."""
+    if isinstance(text, str) and "}\r{" in text:
+        problem = "the lines end in a bare carriage return"
+        raise UserError(problem, "Save the file with LF or CRLF line ends.", file, line) from None
 
 
 def whole(source: Source, data: bytes, kind: Any, format: str) -> Any:

@@ -16,6 +16,7 @@ from relsift.core.data.assembly import assemble
 from relsift.core.data.columns import Bools, Ints, strings
 from relsift.core.data.corpus import NONE
 from relsift.core.data.tables import UNTYPED, Mentions, Pairs, Relations, Sentences, Tokens
+from relsift.plugins.readers.records import refuse_bare_returns
 from relsift.plugins.readers.sentence_record import SentenceRecord
 
 _INT, _TEXT = pa.int32(), pa.string()
@@ -106,6 +107,7 @@ def _read_lines(text: str, name: str, first_line: int) -> Iterator[Sentence]:
         try:
             yield decoder.decode(line).sentence(number, name, number)
         except (msgspec.DecodeError, RecursionError) as error:
+            refuse_bare_returns(line, name, number)
             remedy = 'Each line must be one JSON object, such as {"tokens": ["Hello", "."]}.'
             raise UserError(str(error).replace("`$.", "`"), remedy, name, number) from None
 

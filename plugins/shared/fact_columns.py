@@ -1,6 +1,7 @@
 """Which columns of a table of facts are the head, the relation and the tail."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from relsift.core import UserError
@@ -74,11 +75,11 @@ def _header_is_a_fact(sheet: Sheet) -> bool:
 
 def _place_untitled(sheet: Sheet) -> None:
     """The order is head, relation, tail, unless the values show another."""
-    width = len(sheet.rows[0].cells)
+    ((width, _),) = Counter(len(row.cells) for row in sheet.rows).most_common(1)
     for row in sheet.rows:
         if len(row.cells) != width:
-            problem = f"this row has {len(row.cells)} cells, and the first has {width}"
-            remedy = f"Quote a name that holds a comma. {_REMEDY}"
+            problem = f"this row has {len(row.cells)} cells, and most have {width}"
+            remedy = f"Remove a title or a note, and quote a name that holds a comma. {_REMEDY}"
             raise UserError(problem, remedy, sheet.path, row.line)
     if width < 3:
         remedy = "Add a column for the relation, or a header such as head<TAB>born_in."
@@ -111,7 +112,9 @@ def _relation_among(sheet: Sheet, places: list[int]) -> int | None:
         return None if like[middle] and kinds[best] == kinds[middle] else best
     if like[middle] == 2:
         return middle
-    rival = any(like[at] >= like[middle] and 2 * kinds[at] <= kinds[middle] for at in places[2:])
+    first, last = places[0], places[2]
+    rival = like[last] >= like[middle] and 2 * kinds[last] <= kinds[middle]
+    rival |= like[first] > 0 and 4 * kinds[first] <= kinds[middle]
     varied = len(values[middle]) > 3 and 4 * kinds[middle] > 3 * len(values[middle])
     names = varied and not like[middle]
     return None if rival or names or like[best] - like[middle] == 2 else middle

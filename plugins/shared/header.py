@@ -138,7 +138,7 @@ def find_columns(
 
 def cell_at(row: Row, place: int) -> str:
     """A cell with single spaces, or "" past the row's end."""
-    return " ".join(row.cells[place].replace("\0", "").split()) if place < len(row.cells) else ""
+    return " ".join(row.cells[place].split()) if place < len(row.cells) else ""
 
 
 def are_identifiers(values: list[str]) -> bool:
@@ -154,51 +154,55 @@ def is_common_title(title: str) -> bool:
 def _place(sheet: Sheet, columns: Mapping[str, Column]) -> None:
     """Sure titles go first, so that `type` is the relation only where there is no `predicate`."""
     free = {at: _plain(sheet.title(at)) for at in range(sheet.width)}
-    subject = next(iter(columns))
-    for loose in (False, True):
-        for name, column in columns.items():
-            for pattern in column.loose if loose else column.titles:
-                found = [at for at, title in free.items() if re.fullmatch(pattern, title)]
-                if loose:
-                    found = [at for at in found if column.fit(sheet.values(at))]
-                if loose and name == subject:  # In "drug, effect, source", the drug is the subject.
-                    others = [at for at in sheet.strange() if not are_identifiers(sheet.values(at))]
-                    first = (at for at in others if not _known(sheet.title(at), columns))
-                    limit = next(first, sheet.width)
-                    found = [at for at in found if at < limit]
-                if not found or (name in sheet.places and not column.repeats):
-                    continue
-                if len(found) > 1 and not column.repeats:
-                    raise sheet.unclear(f"two columns may be the {name}", "Retitle one of them.")
-                sheet.places.setdefault(name, []).extend(found)
-                sheet.loose |= {name} if loose else set()
-                free = {at: title for at, title in free.items() if at not in found}
+    claims = [(name, title, False) for name, each in columns.items() for title in each.titles]
+    claims += [(name, title, True) for name, each in columns.items() for title in each.loose]
+    for name, pattern, loose in claims:
+        found = [at for at, title in free.items() if re.fullmatch(pattern, title)]
+        if loose:
+            found = [at for at in found if _fits(sheet, at, name, columns)]
+        if not found or (name in sheet.places and not columns[name].repeats):
+            continue
+        if len(found) > 1 and not columns[name].repeats:
+            raise sheet.unclear(f"two columns may be the {name}", "Retitle one of them.")
+        sheet.places.setdefault(name, []).extend(found)
+        free = {at: title for at, title in free.items() if at not in found}
+        if loose:
+            sheet.loose.add(name)
+
+
+def _fits(sheet: Sheet, place: int, name: str, columns: Mapping[str, Column]) -> bool:
+    """Whether a loose title counts. In "drug, effect, source", the rows are about the drug."""
+    if name == next(iter(columns)) and not is_common_title(sheet.title(place)):
+        earlier = (at for at in sheet.strange() if at < place)
+        unknown = (at for at in earlier if not _known(sheet.title(at), columns))
+        if not all(are_identifiers(sheet.values(at)) for at in unknown):
+            return False
+    return columns[name].fit(sheet.values(place))
 
 
 def _is_header(row: Row, below: list[Row], columns: Mapping[str, Column], any_titles: bool) -> bool:
     """One word does not make a header: `Target based_in Minneapolis` is a fact."""
-    cells = {at: cell for at, cell in enumerate(row.cells) if cell}
     below = [other for other in below[:_SAMPLE] if other.cells != row.cells]
-    sure = sum(_titles(cell, [column.titles for column in columns.values()]) for cell in row.cells)
-    known = sum(_known(cell, columns) or is_common_title(cell) for cell in row.cells)
-    recurring = [
-        cell
-        for at, cell in cells.items()
-        if any(other.cells[at : at + 1] == [cell] for other in below)
-    ]
-    if sure >= 2 or recurring:
-        return sure >= 2 or all(_known(cell, columns) for cell in cells.values())
-    if (case := _case(row)) is None:
-        return sure == 1 and known + sum(map(_is_remark, cells.values())) >= 2
-    first = next((cell for cell in cells.values() if not _is_remark(cell)), "")
-    loose = sum(_known(cell, columns) for cell in row.cells)
-    if sure or loose >= min(2, len(cells)) or is_common_title(first) or known >= 3:
+    cells = [cell for cell in row.cells if cell]
+    sure = sum(_titles(cell, [column.titles for column in columns.values()]) for cell in cells)
+    known = sum(_known(cell, columns) for cell in cells)
+    if sure >= 2:
         return True
-    if known and known + sum(map(_is_remark, cells.values())) >= len(cells) >= 2:
-        return any_titles or _is_remark(row.cells[0])
+    if any(a and a == b for other in below for a, b in zip(row.cells, other.cells, strict=False)):
+        return known == len(cells)  # A value recurs in its column, and a title seldom does.
+
+    common = sum(map(is_common_title, cells))
+    familiar = sum(_known(c, columns) or is_common_title(c) or _is_remark(c) for c in cells)
+    starts_well = is_common_title(next((cell for cell in cells if not _is_remark(cell)), ""))
+    if (case := _case(row)) is None:
+        return (bool(sure) or starts_well) and familiar >= 2
+    if sure or starts_well or known >= min(2, len(cells)):
+        return True
+    if _is_remark(cells[0]) and familiar == len(cells) >= 2:
+        return True
     unlike_the_rest = bool(below) and all(_case(other) != case for other in below)
-    common = sum(map(is_common_title, cells.values()))
-    return any_titles and len(cells) >= 2 and (unlike_the_rest or common >= 2)
+    own_words = unlike_the_rest or common >= 2 or familiar == len(cells)
+    return any_titles and len(cells) >= 2 and own_words
 
 
 def _case(row: Row) -> bool | None:

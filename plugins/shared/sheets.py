@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from relsift.core.errors import UserError
@@ -14,6 +15,7 @@ from relsift.core.io.sources import AnyPath, Source
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_FENCE = re.compile(r"\A```\w*|```\s*\Z")  # around a table that was copied from Markdown
 _BREAKS = re.compile(r"[\t\r\n]")
 
 
@@ -26,6 +28,10 @@ def read_sheet(path: AnyPath, or_list: bool = False) -> list[Row]:
     """The rows that are not empty. With `or_list`, one column is enough, as in "Smith, John"."""
     source = Source(path)
     text = re.sub("\r\n?", "\n", source.text())
+    if "\0" in text[:2]:
+        remedy = "Save it as UTF-8, or name its encoding."
+        raise UserError("it is binary, or unmarked UTF-16", remedy, source.name, topic="encoding")
+    text = _FENCE.sub("", text.replace("\0", ""))
     separator = _separator(text)
     if separator == "," and or_list and source.suffix != ".csv" and not re.search(r",\S", text):
         separator = "\t"
@@ -34,18 +40,11 @@ def read_sheet(path: AnyPath, or_list: bool = False) -> list[Row]:
         ):
             remedy = "End its name in .csv if they separate columns, and else in .tsv."
             raise UserError("the commas may be part of the names, or not", remedy, source.name)
-    if separator == "\t":
-        # People type stray quotes into TSV, so only a cell that is quoted whole is unquoted.
-        lines = enumerate(text.split("\n"), 1)
-        raw = [(number, list(map(_unquoted, line.split("\t")))) for number, line in lines]
-    else:
-        stream = io.StringIO(text)
-        reader = csv.reader(stream, delimiter=separator, strict=True, skipinitialspace=True)
-        try:
-            raw = [(reader.line_num, cells) for cells in reader]
-        except csv.Error as error:
-            remedy = 'Quote a cell that holds quotes, and double those: "a ""b"" c".'
-            raise UserError(f"bad CSV: {error}", remedy, source.name, reader.line_num) from None
+    raw = (
+        _tab_separated(text, source.name)
+        if separator == "\t"
+        else _csv(text, separator, source.name)
+    )
     rows = (Row(number, _tidied(cells)) for number, cells in raw)
     return [row for row in rows if row.cells]
 
@@ -60,6 +59,31 @@ def write_sheet(
         writer = csv.writer(text, delimiter="," if comma else "\t", lineterminator="\n")
         writer.writerow(header)
         writer.writerows(map(_formula_safe, row) for row in rows)
+
+
+def _csv(text: str, separator: str, file: str) -> list[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
+    try:
+        return [(reader.line_num, cells) for cells in reader]
+    except csv.Error as error:
+        remedy = 'Quote a cell that holds quotes, and double those: "a ""b"" c".'
+        raise UserError(f"bad CSV: {error}", remedy, file, reader.line_num) from None
+
+
+def _tab_separated(text: str, file: str) -> list[tuple[int, list[str]]]:
+    """People type stray quotes, so quotes hold tabs and breaks only if that evens out the rows."""
+    lines = enumerate(text.split("\n"), 1)
+    typed = [(number, list(map(_unquoted, line.split("\t")))) for number, line in lines]
+    if '"' in text and not _even(typed):
+        with suppress(UserError):
+            saved = _csv(text, "\t", file)
+            if _even(saved):
+                return saved
+    return typed
+
+
+def _even(rows: list[tuple[int, list[str]]]) -> bool:
+    return len({len(cells) for _, cells in rows if any(cells)}) == 1
 
 
 def _separator(text: str) -> str:

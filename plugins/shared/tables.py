@@ -33,7 +33,7 @@ class Name(NamedTuple):
 _NAME_COLUMNS = {
     "name": Column(
         ["(canonical|preferred|pref)(name|label|term)?", "(entity)?names?"],
-        ["entity|term|text|mention", "(item|entity)?label", "title"],
+        ["entity|term|text|mention", "(item|entity)?label"],
         fit=lambda values: not are_identifiers(values),
     ),
     "type": Column(["(entity|ner)?types?(label|name)?", "class|category|kind"], ["label|tag|ner"]),

@@ -269,3 +269,9 @@ def test_labels_with_a_direction_are_folded():
     casrel = [{"text": TEXT, "triple_list": [["Zoë Li", "led(e2,e1)", "Acme"]]}]
     for sample in (fewrel, casrel):
         assert facts_in(read(content(sample))) == [("led", "Acme", "Zoë Li")]
+
+
+@pytest.mark.parametrize("record", [{"text": TEXT}, {"tokens": TOKENS}])
+def test_json_lines_that_end_in_bare_returns_are_explained(record):
+    with pytest.raises(UserError, match="bare carriage return"):
+        read((content(record) + b"\r") * 2)

@@ -1,5 +1,6 @@
 import pytest
 
+import relsift
 from relsift.core import UserError
 from relsift.plugins.shared.tables import Fact, Name, read_facts, read_names
 
@@ -141,6 +142,7 @@ def test_a_wide_table_has_a_relation_for_each_further_column(sheet, text, facts)
     [
         "heparin,bleeding,causes / aspirin,ulcers,causes",
         "Ada,London,Acme / Bo,Oslo,Big / Cy,Rome,Ace / Di,Bonn,Zed",
+        "causes,a,b / causes,c,d / causes,e,f / causes,g,h",
         "Ada,PER,born_in,London,LOC",
         "Ada,PER,London,LOC,born_in",
         "heparin,bleeding / aspirin,ulcers",
@@ -218,3 +220,38 @@ def test_names_that_do_not_come_first_need_a_header(sheet, text):
 @pytest.mark.parametrize("text", ["aspirin / Ada", "Sony,Label / Bo,Poet", "Ada,Person / Bo,PER"])
 def test_a_first_name_is_not_taken_for_a_header(sheet, text):
     assert len(read_names(sheet(table(text)))) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["city,name / Rome,Ada", "name,city,Notes / Ada,Rome,x", "```tsv / name,city / Ada,Rome / ```"],
+)
+def test_a_wide_table_as_people_arrange_it(sheet, text):
+    assert triples(sheet, text) == "Ada,city,Rome"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ('"Ada\nLi"\tPER\n"Bo\tLi"\tPER\n', ["Ada Li", "Bo Li"]),
+        ('"Weird Al\tPER\nSingle 12"\tWORK\n', ['"Weird Al', 'Single 12"']),
+    ],
+)
+def test_quotes_in_tsv_hold_breaks_only_as_a_spreadsheet_writes_them(sheet, text, names):
+    assert [name.spelling for name in read_names(sheet(text))] == names
+
+
+@pytest.mark.parametrize(("encoding", "separator"), [("cp1252", ";"), ("utf-16", "\t")])
+def test_facts_as_excel_encodes_them(tmp_path, encoding, separator):
+    fact = Fact("Gabriel García Márquez", "born_in", "Aracataca")
+    (tmp_path / "facts").write_bytes(f"{separator.join(fact[:3])}\r\n".encode(encoding))
+    assert read_facts(tmp_path / "facts") == [fact]
+
+
+def test_a_known_negative_is_not_learned_as_true(cli, sheet):
+    sheet("Ada Li led Acme.\nBo Wu led Big.\nCy Ko led Zed.\n", "a.txt")
+    rows = "Ada Li,led,Acme,true / Bo Wu,led,Big,false / Cy Ko,no_relation,Zed,true"
+    facts = sheet(table(f"head,relation,tail,correct / {rows}"))
+    found = relsift.try_pattern("$1 led $2", "a.txt", facts=facts)
+    labels = {attempt.words[0][0]: attempt.relations for attempt in found.attempts}
+    assert labels == {"Ada": ["led"], "Bo": ["(none)"], "Cy": ["(none)"]}
