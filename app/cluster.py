@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 
 LOCAL = "local"
 RETRIES = 5
+_HOMES = ("HOME", "USERPROFILE")  # Windows reads the second.
 
 _unpacked: dict[bytes, Callable[[Any], Any]] = {}  # In a worker: the job that it last ran.
 
@@ -34,7 +35,7 @@ def connected(address: str) -> Iterator[Any]:
     environment = {"RAY_USAGE_STATS_ENABLED": "0"}
     if address == LOCAL:
         environment["RAY_AUTH_TOKEN"] = secrets.token_hex()
-    with _environment(environment), tempfile.TemporaryDirectory() as home:
+    with _environment(environment), tempfile.TemporaryDirectory() as home, _explained():
         import ray
 
         if ray.is_initialized():
@@ -67,11 +68,7 @@ def in_order_on_ray(
         pending: deque[Any] = deque()
 
         def collect() -> Any:
-            try:
-                outcome = ray.get(pending.popleft())
-            except ray.exceptions.WorkerCrashedError:
-                problem = f"a Ray worker died {RETRIES + 1} times on the same input"
-                raise UserError(problem, "Give the workers more memory.") from None
+            outcome = ray.get(pending.popleft())
             if isinstance(outcome, UserError):
                 raise outcome
             return outcome
@@ -99,8 +96,8 @@ def _start_private(ray: Any, home: Path, options: dict[str, Any]) -> None:
     # Even with usage reporting off, Ray asks cloud metadata services where it is running, unless
     # it finds this file in its home folder. The workers get the real home back.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
-    workers = {"env_vars": {"HOME": str(Path.home())}}
-    daemons = {"HOME": str(home), "PYTHONUSERBASE": site.getuserbase()}
+    workers = {"env_vars": dict.fromkeys(_HOMES, str(Path.home()))}
+    daemons = dict.fromkeys(_HOMES, str(home)) | {"PYTHONUSERBASE": site.getuserbase()}
     constants = ray._private.ray_constants
     enabled, constants.ENABLE_RAY_CLUSTER = constants.ENABLE_RAY_CLUSTER, False
     try:
@@ -108,6 +105,23 @@ def _start_private(ray: Any, home: Path, options: dict[str, Any]) -> None:
             ray.init(LOCAL, include_dashboard=False, runtime_env=workers, **options)
     finally:
         constants.ENABLE_RAY_CLUSTER = enabled
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Turn the cluster's own failures into one message. An error in a task stays as it is."""
+    from ray import exceptions
+
+    try:
+        yield
+    except exceptions.RayError as error:
+        cause = error.cause if isinstance(error, exceptions.RayTaskError) else error
+        if not isinstance(cause, exceptions.RayError):
+            raise
+        said = str(cause).strip().partition("\n")[0]
+        memory = isinstance(cause, exceptions.OutOfMemoryError | exceptions.WorkerCrashedError)
+        remedy = "Give the workers more memory." if memory else "Check the cluster, and try again."
+        raise UserError(f"Ray failed with {type(cause).__name__}: {said}", remedy) from None
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ import msgspec
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.core.override_parser.types import Glob, Quote, QuotedString
 from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -26,7 +27,7 @@ from relsift.core.choice import Choice
 from relsift.core.io.inputs import Input, Inputs
 from relsift.core.io.sources import AnyPath
 from relsift.core.registry import ANNOTATORS, STAGES
-from relsift.core.run.cache import NO_CACHE, Cache, cache_folder
+from relsift.core.run.cache import NO_CACHE, Cache, private_folder
 from relsift.core.run.preparer import Preparer
 from relsift.core.run.stages import Stage
 from relsift.plugins.shared.inputs import open_inputs
@@ -34,6 +35,7 @@ from relsift.plugins.shared.inputs import open_inputs
 _TABLES = ("facts", "names")
 SHARED = ("language", *_TABLES)
 """Settings of the whole run, which each plugin with a setting of the same name follows."""
+_SWEEPER_PARAMS = "hydra.sweeper.params."
 
 
 class _Data(msgspec.Struct):
@@ -103,10 +105,10 @@ class Config:
             reduce(dict.__getitem__, parents, values)[name] = str(base / path)
         return Config(values)
 
-    @property
+    @cached_property
     def cache(self) -> Cache:
         size = int(self["cache_gigabytes"] * 2**30)
-        return Cache(cache_folder() / "stages", size) if self["cache"] else NO_CACHE
+        return Cache(private_folder("stages"), size) if self["cache"] else NO_CACHE
 
     @cached_property
     def untrained_preparer(self) -> Preparer:
@@ -157,7 +159,15 @@ def checked(overrides: Sequence[str], sweep: bool = False) -> list[str]:
         if not equals and not key.startswith("~"):
             remedy = "Give a setting as KEY=VALUE, and the input with --data."
             raise UserError(f"'{override}' is not a setting", remedy)
-        is_file = "." in value and Path(value).expanduser().is_file()
+        if key.lstrip("+").startswith(_SWEEPER_PARAMS):  # A sweep, as a config file would give it.
+            key, value = key.partition(_SWEEPER_PARAMS)[2], value.strip("'\"")
+            if any(other.partition("=")[0] == key for other in overrides):
+                continue
+            override = f"{key}={value}"
+        if key.lstrip("+") == "experiment":  # Hydra takes no null for a group's option.
+            key, value = "experiment", re.sub(r"(?i)(?<![^,(])(null|none)(?![^,)])", "none", value)
+            override = f"{key}={value}"
+        is_file = "." in value and os.path.isfile(os.path.expanduser(value))  # noqa: PTH111, PTH113
         if is_file or not _parses(override):
             override = f"{key}={_quoted(value)}"
         with explained():
@@ -165,7 +175,12 @@ def checked(overrides: Sequence[str], sweep: bool = False) -> list[str]:
         swept = parsed.is_sweep_override()
         if swept and not sweep:
             raise UserError(f"'{override}' gives several values", "Add -m to sweep them.")
-        if key in STAGES and not value.startswith("glob("):
+        if key in STAGES and isinstance(glob := parsed.value(), Glob):
+            # Hydra's own list also has the aliases and the chains that are stored here.
+            if not (names := glob.filter(list(installed().options(key)))):
+                raise UserError(f"no {key} matches {value}", "`relsift plugins` lists them.")
+            override = f"{key}=choice({','.join(names)})"
+        elif key in STAGES:
             for name in parsed.sweep_string_iterator() if swept else [parsed.value()]:
                 _store_option(key, str(name))
         result.append(override)
@@ -200,6 +215,7 @@ def store_options() -> None:
     for name, plugin in installed().options("pattern").items():
         node = nodes.get(("scorer", plugin.scorer or "precision"), {"name": plugin.scorer})
         store.store(f"for_{name}", node, "scorer", provider="relsift")
+    store.store("none", {}, "experiment", "_global_", "relsift")
 
 
 @contextmanager

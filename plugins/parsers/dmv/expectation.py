@@ -1,14 +1,16 @@
 """The E-step for a training set: its sentences packed into the kernel's fixed shapes."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
 
 import jax
 import numpy as np
 from jax.experimental.compilation_cache.compilation_cache import reset_cache
 
 from relsift.core.data.columns import Floats, Ints
-from relsift.core.run.cache import cache_folder
+from relsift.core.run.cache import private_folder
 from relsift.core.run.threads import in_order
 from relsift.plugins.parsers.dmv.estimation import Counts
 from relsift.plugins.parsers.dmv.inside_outside import (
@@ -97,25 +99,48 @@ def _pack(distinct: Sequence[tuple[Ints, Ints]], share: slice) -> Iterator[Batch
 @contextmanager
 def _float64_on_cpu() -> Iterator[None]:
     """The kernel is many small steps in sequence, which a GPU would only slow down."""
-    with jax.enable_x64(), jax.default_device("cpu"):
+    with jax.enable_x64(), jax.default_device(_cpu()):
         yield
+
+
+@cache
+def _cpu() -> Any:
+    """The CPU, even if JAX_PLATFORMS leaves it out. What that names stays the default, if there."""
+    named = jax.config.values["jax_platforms"]
+    for platforms in (
+        [f"{named},cpu", "cpu"] if named and "cpu" not in named.split(",") else [named]
+    ):
+        with _configured({"jax_platforms": platforms}), suppress(RuntimeError):
+            return jax.devices("cpu")[0]
+    return jax.devices()[0]  # The caller has started JAX without a CPU, which is slower but works.
 
 
 @contextmanager
 def _compilations_kept() -> Iterator[None]:
-    """Use our own folder as JAX's persistent cache, and then put the user's settings back."""
+    """Use our own folder as JAX's persistent cache, if it is safe to load code from it."""
+    folder = private_folder("xla")
     ours = {
-        "jax_compilation_cache_dir": str(cache_folder() / "jax"),
+        "jax_compilation_cache_dir": folder and str(folder),
         "jax_persistent_cache_min_compile_time_secs": 0.0,
     }
-    theirs = {name: getattr(jax.config, name) for name in ours}
-
-    def apply(settings: dict[str, object]) -> None:
-        for name, value in settings.items():
-            jax.config.update(name, value)  # type: ignore[no-untyped-call]
+    try:
+        with _configured(ours):
+            reset_cache()
+            yield
+    finally:
         reset_cache()
 
-    apply(ours)
+
+@contextmanager
+def _configured(settings: dict[str, Any]) -> Iterator[None]:
+    """Change JAX's settings, and then put the user's back."""
+
+    def apply(values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            jax.config.update(name, value)  # type: ignore[no-untyped-call]
+
+    theirs = {name: jax.config.values[name] for name in settings}
+    apply(settings)
     try:
         yield
     finally:

@@ -16,7 +16,7 @@ from relsift.core import Corpus, Needs, Parser, Source, Symbols, Trees, UserErro
 from relsift.core.choice import digest_of_files
 from relsift.core.data import tagsets
 from relsift.core.data.trees import join_forests
-from relsift.core.run.cache import cache_folder
+from relsift.core.run.cache import private_folder
 from relsift.plugins.parsers.malt.adpositions import in_style
 from relsift.plugins.parsers.malt.settings import MaltJarSettings
 from relsift.plugins.shared.conllu import DEPREL, HEAD, UPOS, XPOS, cells, paragraphs, word_lines
@@ -35,13 +35,15 @@ class MaltJar(Parser):
             remedy = "Set parser.jar=PATH and parser.model=PATH, or use parser=malt, without Java."
             raise UserError("parser=malt_jar needs MaltParser's jar and a .mco model", remedy)
         self.settings, self._jar, self._model = settings, settings.jar, settings.model
+        self._named = False
 
     def fit(self, corpus: Corpus, seed: int) -> None:
-        self._approval.parent.mkdir(parents=True, exist_ok=True)
-        self._approval.touch()
+        self._named = True
+        if approval := self._approval:
+            approval.touch()
 
     def parse(self, corpus: Corpus) -> Trees:
-        if not self._approval.exists():
+        if not (self._named or ((approval := self._approval) and approval.exists())):
             raise UserError(
                 f"this model would run the Java code in {self._jar} and {self._model}",
                 "If you trust both, run them once yourself: relsift parse INPUT parser=malt_jar "
@@ -70,8 +72,9 @@ class MaltJar(Parser):
         return in_style(corpus, Trees(head, labels[:-2]), self.settings.adpositions)
 
     @property
-    def _approval(self) -> Path:
-        return cache_folder() / "jars" / (digest_of_files(self._jar) + digest_of_files(self._model))
+    def _approval(self) -> Path | None:
+        folder = private_folder("jars")
+        return folder and folder / (digest_of_files(self._jar) + digest_of_files(self._model))
 
     def _tags(self, corpus: Corpus, known: list[str]) -> Symbols:
         """Given tags that its model has not seen, MaltParser would make nonsense without a word."""

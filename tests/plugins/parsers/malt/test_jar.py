@@ -87,3 +87,13 @@ def test_a_model_of_a_treebanks_own_tags_is_given_those(parser, tmp_path, cli):
     jar = f"parser.jar={parser.settings.jar}"
     done = cli("parse", "a.conllu", "parser=malt_jar", jar, "parser.model=de.mco")
     assert "das\t_\tDET\tART\t_\t2\tdet" in done.out
+
+
+def test_an_approval_counts_only_where_no_one_else_could_have_left_it(parser, tmp_path):
+    parse(parser)
+    saved, corpus = MaltJar(parser.settings), corpus_of([Sentence(["a"], tags=["X"])])
+    assert saved.parse(corpus).head.tolist() == [0]
+    (tmp_path / "cache/jars").chmod(0o777)
+    with pytest.raises(UserError, match="If you trust"):
+        saved.parse(corpus)
+    assert parser.parse(corpus).head.tolist() == [0]

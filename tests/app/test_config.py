@@ -1,0 +1,91 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import relsift
+from relsift import cluster
+
+QUICK = "parser=left_branching", "pattern=surface"
+
+
+@pytest.fixture
+def experiment(cli):
+    """Writes a config file, and gives the overrides that choose it."""
+
+    def write(text):
+        Path("conf/experiment").mkdir(parents=True, exist_ok=True)
+        Path("conf/experiment/mine.yaml").write_text(f"# @package _global_\n{text}")
+        return f"hydra.searchpath=['file://{Path('conf').resolve()}']", "experiment=mine"
+
+    return write
+
+
+def cells(folder):
+    return sorted(path.parent.name for path in Path(folder).glob("*/metrics.json"))
+
+
+@pytest.mark.parametrize("override", ["experiment=null", "experiment=none", "+experiment=None"])
+def test_no_experiment_is_the_default(override):
+    assert relsift.run(None, *QUICK, override).config == relsift.run(None, *QUICK).config
+
+
+def test_no_experiment_can_be_swept_against_one():
+    grid = relsift.run(multirun=True, parser="left_branching", experiment=[None, "paper"])
+    assert [result.config["pattern"]["name"] for result in grid.results] == ["general", "surface"]
+
+
+@pytest.mark.parametrize("values", ["0,1", '"0,1"', "range(2)"])
+def test_the_sweepers_params_on_the_command_line(cli, values):
+    assert cli("run", "-m", *QUICK, f"+hydra.sweeper.params.seed={values}", "-o", "g").status == 0
+    assert cells("g") == ["seed=0", "seed=1"]
+
+
+def test_a_sweep_in_a_config_file_has_a_folder_for_each_cell(cli, experiment):
+    for values, expected in (("0,1", 2), ("0,1,2", 3)):
+        chosen = experiment(f"hydra:\n  sweeper:\n    params:\n      seed: {values}\n")
+        assert cli("run", "-m", *QUICK, *chosen, "-o", "g").status == 0
+        assert cells("g") == [f"seed={seed}" for seed in range(expected)]
+    assert len(relsift.run(None, *QUICK, *chosen, "seed=7", multirun=True).results) == 1
+
+
+def test_a_glob_gives_a_cell_for_each_plugin(cli):
+    assert cli("run", "-m", *QUICK, "scorer=glob(*)", "-o", "g").status == 0
+    assert cells("g") == [f"scorer={name}" for name in relsift.core.installed().options("scorer")]
+
+
+class Guarded(BaseException):
+    """Stops a sweep before Ray starts."""
+
+
+@pytest.fixture
+def unstarted_ray(monkeypatch):
+    ray = pytest.importorskip("ray")
+
+    def init(address=None, **options):
+        homes = {os.environ.get(name) for name in ("HOME", "USERPROFILE")}
+        prepared = all(home and Path(home, "ray_bootstrap_config.yaml").exists() for home in homes)
+        raise Guarded(address, prepared and not ray._private.ray_constants.ENABLE_RAY_CLUSTER)
+
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
+    monkeypatch.setattr(ray, "is_initialized", lambda: False)
+    monkeypatch.setattr(ray, "init", init)
+    return ray
+
+
+@pytest.mark.parametrize("how", ["hydra/launcher=ray", "hydra/launcher='ray'", "file"])
+def test_a_private_ray_is_guarded_however_the_launcher_is_chosen(unstarted_ray, experiment, how):
+    pytest.importorskip("hydra_plugins.hydra_ray_launcher")
+    chosen = (
+        experiment("defaults:\n  - override /hydra/launcher: ray\n") if how == "file" else [how]
+    )
+    with pytest.raises(Guarded) as stop:
+        relsift.run(None, *QUICK, *chosen, multirun=True)
+    assert stop.value.args == ("local", True)
+
+
+@pytest.mark.parametrize("name", ["OutOfMemoryError", "NodeDiedError"])
+def test_a_clusters_failure_is_a_message(unstarted_ray, monkeypatch, name):
+    monkeypatch.setattr(unstarted_ray, "is_initialized", lambda: True)
+    with pytest.raises(relsift.UserError, match=f"{name}: why\\. "), cluster.connected("local"):
+        raise getattr(unstarted_ray.exceptions, name)("why\nand pages of detail")
