@@ -19,6 +19,7 @@ from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Glob, Quote, QuotedString
 from hydra.errors import HydraException, MissingConfigException
+from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
@@ -128,7 +129,11 @@ class Config:
 def compose(overrides: Sequence[str] = (), **paths: AnyPath | None) -> Config:
     """The default configuration with overrides, and with paths for `data`, `facts` or `names`."""
     with hydra_session():
-        return Config.of(hydra.compose("config", checked(overrides)), paths)
+        composed = hydra.compose("config", checked(overrides), return_hydra_config=True)
+        if composed.hydra.mode == RunMode.MULTIRUN:
+            raise UserError("this configuration is a sweep", "Add -m.")
+        settings = OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"])
+        return Config.of(settings, paths)
 
 
 def overrides_of(settings: Mapping[str, Any], sweep: bool = False) -> list[str]:

@@ -43,7 +43,7 @@ def add_output_folder(parser: ArgumentParser, help: str) -> None:
     parser.add_argument(
         "--overwrite",
         action="store_true",
-        help="replace an edited pattern file, or write into a folder that is not a run's",
+        help="replace a run's edited files, or write into a folder that is not a run's",
     )
 
 

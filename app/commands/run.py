@@ -44,7 +44,7 @@ def run(
         names: A table of entity names.
         output: The folder for the model, the metrics and the report.
         multirun: Run every combination of the settings that are given as lists.
-        overwrite: Replace an edited pattern file, or write into a folder that is not a run's.
+        overwrite: Replace a run's edited files, or write into a folder that is not a run's.
         progress: Called with the name of each stage as it starts.
         settings: Overrides as keywords, such as `parser="dmv"`.
     """

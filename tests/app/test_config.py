@@ -49,6 +49,10 @@ def test_a_sweep_in_a_config_file_has_a_folder_for_each_cell(cli, experiment):
     assert len(relsift.run(None, *QUICK, *chosen, "seed=7", multirun=True).results) == 1
 
 
+def test_a_config_file_that_asks_for_a_sweep_is_not_run_once(cli, experiment):
+    assert "Add -m" in cli("run", *QUICK, *experiment("hydra:\n  mode: MULTIRUN\n")).err
+
+
 def test_a_glob_gives_a_cell_for_each_plugin(cli):
     assert cli("run", "-m", *QUICK, "scorer=glob(*)", "-o", "g").status == 0
     assert cells("g") == [f"scorer={name}" for name in relsift.core.installed().options("scorer")]

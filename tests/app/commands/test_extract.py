@@ -117,3 +117,18 @@ def test_a_closed_pipe_ends_it_quietly(recipe_run, tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize("start", ["News:\t", '["', '{"a": 1} ', "<?xml ", "\ufeff", "\ud83d "])
+def test_text_is_text(project, start):
+    text = f"{start}Ada Lovelace was born in London."
+    (found,) = relsift.extract("out", text=text)
+    assert text[found.tail.start_char : found.tail.end_char] == "London"
+
+
+@pytest.mark.parametrize("text", ["", " \n", "Nothing happened."])
+def test_a_table_with_no_rows_keeps_its_columns(project, text):
+    full = relsift.extract("out", text="Ada Lovelace was born in London.").to_pandas()
+    empty = relsift.extract("out", text=text).to_pandas()
+    assert (len(full), len(empty), list(empty.columns)) == (1, 0, list(full.columns))
+    assert "filler" in relsift.query("out", "ix", "Nobody").to_pandas()

@@ -11,28 +11,7 @@ import pytest
 
 import relsift
 
-OWN_TEXT = Path(__file__).parents[3] / "examples" / "own_text"
-QUICK = "parser=left_branching", "pattern=surface"
-
-
-@pytest.fixture(scope="module")
-def learned(tmp_path_factory):
-    """A project: documents, a table, a run that names them by relative paths, and an index."""
-    project = tmp_path_factory.mktemp("project")
-    shutil.copytree(OWN_TEXT / "news", project / "docs")
-    shutil.copy(OWN_TEXT / "facts.tsv", project)
-    (project / "docs/a.txt").write_text("Ada Lovelace was born in London.\n")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(project)
-        relsift.run("docs", *QUICK, facts="facts.tsv", output="out")
-        relsift.index("docs", output="ix")
-    return project
-
-
-@pytest.fixture(autouse=True)
-def project(learned, cli):
-    shutil.copytree(learned, ".", dirs_exist_ok=True)
-
+pytestmark = pytest.mark.usefixtures("project")
 
 WRITERS = {
     "extract": "extract out/model docs -o",
@@ -150,53 +129,3 @@ def test_standard_output_that_is_cut_short_is_an_error(cli, command, unbuffered)
         )
     assert done.returncode == 2
     assert done.stderr.endswith(b"File too large\n")
-
-
-def test_score_finds_the_runs_data_from_anywhere(monkeypatch, tmp_path_factory):
-    expected = relsift.report("out").results[0].headline
-    model, away = Path("out/model").resolve(), tmp_path_factory.mktemp("away")
-    monkeypatch.chdir(away)
-    Path("facts.tsv").write_text("Some\tother\tTable\n")
-    assert relsift.score(model, output="again").result.headline == expected
-    monkeypatch.chdir(away / "again")
-    assert relsift.score("model").result.headline == expected
-
-
-def test_score_uses_the_tables_that_it_is_given(cli):
-    rows = Path("facts.tsv").read_text("utf-8").splitlines()
-    Path("other.tsv").write_text("\n".join(r for r in rows if "born_in" not in r), "utf-8")
-
-    def gold(**tables):
-        scores = relsift.score("out/model", **tables).result.scores
-        return {row["relation"] for row in scores if row["gold"]}
-
-    assert "born_in" in gold() - gold(facts="other.tsv")
-    for option in ("--facts", "--names"):
-        assert "missing.tsv: no such file" in cli("score", "out", option, "missing.tsv").err
-
-
-def test_score_prepares_text_in_the_models_language():
-    people = [f"{a} {b}" for a in ("Anna", "Karl", "Eva", "Otto") for b in ("Berg", "Roth", "Lang")]
-    facts = list(zip(people, ["Bonn", "Ulm", "Kiel"] * 4, strict=True))
-    text = "".join(f"{who} wurde am 3. Mai in {where} geboren.\n" for who, where in facts)
-    Path("de.txt").write_text(text * 3)
-    Path("de.tsv").write_text("".join(f"{who}\tborn_in\t{where}\n" for who, where in facts))
-    relsift.run("de.txt", *QUICK, facts="de.tsv", language="de", output="de")
-    scored = relsift.score("de/model", "de.txt", facts="de.tsv").result
-    assert (scored.headline["f1"], scored.headline["gold"]) == (1, 36)
-    assert scored.config["language"] == "de"
-
-
-@pytest.mark.parametrize("start", ["News:\t", '["', '{"a": 1} ', "<?xml ", "\ufeff", "\ud83d "])
-def test_text_is_text(start):
-    text = f"{start}Ada Lovelace was born in London."
-    (found,) = relsift.extract("out", text=text)
-    assert text[found.tail.start_char : found.tail.end_char] == "London"
-
-
-@pytest.mark.parametrize("text", ["", " \n", "Nothing happened."])
-def test_a_table_with_no_rows_keeps_its_columns(text):
-    full = relsift.extract("out", text="Ada Lovelace was born in London.").to_pandas()
-    empty = relsift.extract("out", text=text).to_pandas()
-    assert (len(full), len(empty), list(empty.columns)) == (1, 0, list(full.columns))
-    assert "filler" in relsift.query("out", "ix", "Nobody").to_pandas()
