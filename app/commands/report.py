@@ -7,7 +7,7 @@ from relsift.core.io.sources import AnyPath
 from relsift.runs.comparison import Comparison
 from relsift.runs.grid import publish, runs_in
 from relsift.runs.results import Result
-from relsift.runs.run_folder import METRICS, check_writable
+from relsift.runs.run_folder import METRICS, RESULTS, check_writable
 
 
 def report(*folders: AnyPath, output: AnyPath | None = None, overwrite: bool = False) -> Comparison:
@@ -24,5 +24,9 @@ def report(*folders: AnyPath, output: AnyPath | None = None, overwrite: bool = F
         if (target / METRICS).exists():
             raise UserError("this folder holds a run", "Choose another folder with -o.", target)
         check_writable(target, overwrite)
+        listed = runs_in(target) if (target / RESULTS).is_file() and not overwrite else ()
+        cells = {run.resolve() for run in listed if run.parent == target}
+        if not cells <= {run.resolve() for run in runs}:
+            raise UserError("this folder holds a grid", "Choose another folder with -o.", target)
         publish(comparison, target, overwrite)
     return comparison

@@ -81,7 +81,7 @@ def copy_access(old: Path, new: Path) -> None:
 @contextmanager
 def output_stream(path: AnyPath | None) -> Iterator[BinaryIO]:
     """Standard output, or a file that appears only once it is whole."""
-    if path is not None and path != "-":
+    if path is not None and path != "-" and Path(path) != Path("/dev/stdout"):
         with staged(path) as draft, draft.open("wb") as stream:
             yield stream
     elif isinstance(sys.stdout.buffer, io.FileIO):

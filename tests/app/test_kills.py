@@ -18,6 +18,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from matplotlib.figure import Figure
 
 import relsift
 from relsift.runs.datasets import EXAMPLE
@@ -109,6 +110,7 @@ def in_a_child(work, step=None, seconds=None):
 
 
 def main(work):
+    Figure.savefig = lambda figure, file, **options: file.write(b"<svg/>")  # It is half the time.
     work(new=False)
     Path("out/answers.tsv").write_text("a person's work")
     shutil.copytree("out", "earlier")

@@ -129,3 +129,11 @@ def test_standard_output_that_is_cut_short_is_an_error(cli, command, unbuffered)
         )
     assert done.returncode == 2
     assert done.stderr.endswith(b"File too large\n")
+
+
+def test_standard_output_by_its_path_adds_to_the_file_that_the_shell_opened():
+    Path("log").write_text("earlier\n")
+    with Path("log").open("a") as stream:
+        command = [sys.executable, "-m", "relsift", "extract", "out", "docs", "-o", "/dev/stdout"]
+        subprocess.run(command, stdout=stream, check=True)
+    assert Path("log").read_text("utf-8").startswith("earlier\n{")

@@ -83,3 +83,9 @@ def test_a_run_can_be_replaced_from_inside_its_folder(cli, out, monkeypatch):
     monkeypatch.chdir(out)
     assert cli(*RUN, "-o", ".").status == 0
     assert "min_support: 2" in Path("config.yaml").read_text()
+
+
+def test_a_report_takes_the_place_of_a_grids_own_only_if_it_covers_the_grid(cli, recipe_run):
+    assert cli("run", "-m", *QUICK, "seed=0,1", "-o", "grid").status == 0
+    assert "holds a grid" in cli("report", recipe_run, "-o", "grid").err
+    assert cli("report", "grid", recipe_run, "-o", "grid").status == 0
