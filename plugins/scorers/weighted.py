@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import logging
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,18 +13,17 @@ from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
 from relsift.core.data.columns import Bools, Ints, strings
 from relsift.core.model.facts import reportable, scored
 from relsift.core.model.firing import DIGITS, are_correct, fire, predictions_of
+from relsift.core.model.rules import Predictions
 from relsift.core.run.curves import Curve, curve
 from relsift.plugins.scorers import WeightedSettings
 from relsift.plugins.scorers.evidence import precision_and_examples
 from relsift.plugins.scorers.intercepts import base_rates
 from relsift.plugins.scorers.odds import calibration, probabilities
 from relsift.plugins.scorers.sparse import COMMON, DISTANT, JUDGED, fit_sparse, sample_task
+from relsift.plugins.scorers.thresholds import by_evidence, for_best_f1, for_precision, for_table
 
-log = logging.getLogger("relsift")
-
-# Against a fact table F1 is flat and its peak is noise, so the threshold is the middle of those
-# that reach this share of the best.
-PLATEAU = 0.92
+# Scores that a table's gaps have shrunk are raised until the threshold is this.
+LEAST_THRESHOLD = 0.35
 
 
 class Fit(NamedTuple):
@@ -70,31 +69,25 @@ class WeightedScorer(Scorer):
 
         rules = weights.rules
         fired = fire(task.matches, columns, rules, corpus)
+        if self.settings.threshold is not None:
+            weights = replace(weights, threshold=self.settings.threshold)
+        elif self.settings.precision is not None:
+            weights = replace(weights, threshold=for_precision(points, self.settings.precision))
+        elif corpus.distant:
+            found = _suggested(fired, weights)
+            found = reportable(replace(found, candidate=rows[found.candidate]), corpus)
+            sampled = len(rows) / len(corpus.candidates)
+            weights = replace(weights, thresholds=by_evidence(weights, found, corpus, sampled))
         precision, example = precision_and_examples(fired, rules.relation, corpus, rows)
         usefulness = rules.weight * np.log1p(rules.support) * precision**2
         if proposals.memorising is not None:  # A name tells a reader less than a phrase does.
             usefulness /= 1 + 2 * proposals.memorising[columns]
         rules = replace(rules, precision=precision, example=example)
         rules = rules[np.lexsort((-rules.weight, -usefulness.clip(0)))]
-        return replace(weights, rules=rules, threshold=self._threshold(points, corpus.judges_facts))
+        return replace(weights, rules=rules)
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:
         return probabilities(fired, weights)
-
-    def _threshold(self, points: Curve, noisy: bool) -> float:
-        if self.settings.threshold is not None:
-            return self.settings.threshold
-        if not points.f1.any():
-            return 0.5
-        if (wanted := self.settings.precision) is None:
-            if not noisy:
-                return float(points.threshold[points.f1.argmax()])
-            plateau = points.threshold[points.f1 >= PLATEAU * points.f1.max()]
-            return float(plateau[0] + plateau[-1]) / 2
-        if wanted > (best := points.precision.max()):
-            log.warning("no threshold gives precision %s on dev; the best is %.3f", wanted, best)
-        precise = points[points.precision >= min(wanted, best)]
-        return float(precise.threshold[precise.recall.argmax()])
 
 
 def _with_intercepts(weights: Weights, log_odds: dict[str, float]) -> Weights:
@@ -106,9 +99,24 @@ def _calibrated(columns: Ints, weights: Weights, log_odds: dict[str, float], hel
     fired = fire(held.matches, columns, rules, corpus)
     scale, shift = calibration(fired, weights, corpus)
     weights = replace(weights, rules=replace(rules, weight=(scale * rules.weight).round(DIGITS)))
-    weights = _with_intercepts(weights, {name: scale * x + shift for name, x in log_odds.items()})
-    found = predictions_of(probabilities(fired, weights), rules.relation.names, weights.exclusive)
-    found = scored(reportable(found, corpus), corpus)
-    return Fit(
-        columns, weights, curve(found.score, are_correct(found, corpus), len(corpus.expected))
-    )
+
+    def shifted(by: float) -> tuple[Weights, Curve]:
+        moved = _with_intercepts(weights, {name: scale * x + by for name, x in log_odds.items()})
+        found = scored(reportable(_suggested(fired, moved), corpus), corpus)
+        return moved, curve(found.score, are_correct(found, corpus), len(corpus.expected))
+
+    moved, points = shifted(shift)
+    threshold = for_table(points) if corpus.distant else for_best_f1(points, corpus.judges_facts)
+    if corpus.distant and threshold < LEAST_THRESHOLD:
+        moved, points = shifted(shift + _logit(LEAST_THRESHOLD) - _logit(threshold))
+        threshold = LEAST_THRESHOLD
+    return Fit(columns, replace(moved, threshold=threshold), points)
+
+
+def _suggested(fired: csr_array, weights: Weights) -> Predictions:
+    names = weights.rules.relation.names
+    return predictions_of(probabilities(fired, weights), names, weights.exclusive)
+
+
+def _logit(chance: float) -> float:
+    return math.log(chance / (1 - chance))

@@ -1,0 +1,66 @@
+"""Where to cut a weighted model's scores."""
+
+import logging
+
+import numpy as np
+
+from relsift.core import Corpus, Weights
+from relsift.core.model.facts import examples_of_relations, scored
+from relsift.core.model.firing import DIGITS
+from relsift.core.model.rules import Predictions
+from relsift.core.run.curves import Curve
+
+log = logging.getLogger("relsift")
+
+# Where labels are facts, F1 is flat and its peak is noise, so the threshold is the middle of those
+# that reach this share of the best.
+PLATEAU = 0.92
+MOST_NEW = 30  # facts that a relation may report in the training text, for each that it was given
+
+
+def for_best_f1(points: Curve, noisy: bool) -> float:
+    """The threshold for labels that are complete."""
+    if not points.f1.any():
+        return 0.5
+    if not noisy:
+        return float(points.threshold[points.f1.argmax()])
+    plateau = points.threshold[points.f1 >= PLATEAU * points.f1.max()]
+    return float(plateau[0] + plateau[-1]) / 2
+
+
+def for_precision(points: Curve, wanted: float) -> float:
+    """The threshold with the most recall at this precision."""
+    if not points.f1.any():
+        return 0.5
+    if wanted > (best := points.precision.max()):
+        log.warning("no threshold gives precision %s on dev; the best is %.3f", wanted, best)
+    precise = points[points.precision >= min(wanted, best)]
+    return float(precise.threshold[precise.recall.argmax()])
+
+
+def for_table(points: Curve) -> float:
+    """The threshold for a table with gaps, against which the best F1 would report far too little.
+
+    All scores shrink with the share of the facts that the table has, and the mean score of its
+    held-out facts shows by how much (Elkan and Noto 2008). The part of that was chosen on dev.
+    """
+    if not points.recall.any():
+        return 0.5
+    mean = float(np.average(points.threshold, weights=np.diff(points.recall, prepend=0)))
+    return min(0.5, mean * (1 + 2 * mean) / 3)
+
+
+def by_evidence(
+    weights: Weights, found: Predictions, train: Corpus, sampled: float
+) -> dict[str, float]:
+    """Higher thresholds for the relations that would report far more than they have examples.
+
+    `found` is what the weights suggest for the `sampled` share of the training candidates.
+    """
+    found, thresholds = scored(found[found.score >= weights.threshold], train), {}
+    for name, examples in examples_of_relations(train).items():
+        allowed = examples + int(examples * min(examples, MOST_NEW) * sampled)
+        scores = np.sort(found.score[found.relation.encode([name]) == 0])[::-1]
+        if len(scores) > allowed:
+            thresholds[name] = min(1.0, scores[allowed] + 10**-DIGITS)
+    return thresholds
