@@ -10,6 +10,7 @@ from relsift.core.data.corpus import Corpus
 from relsift.core.model.firing import DIGITS, judged_only
 from relsift.core.model.rules import Predictions
 
+LEAST_POOLED = 0.1  # Fainter mentions do not add up, or a long text would relate all its names.
 ENOUGH_EXAMPLES = 10  # With fewer, held-out data cannot show whether a relation was learned.
 
 
@@ -27,7 +28,9 @@ def reportable(found: Predictions, corpus: Corpus) -> Predictions:
     one, other = np.split(corpus.mentions.filled("cluster")[rows], 2)
     found = found[(head != tail) & ((one != other) | (one < 0))]
     if "entities" in corpus.has:
-        found = replace(found, score=_pooled(found, corpus))
+        score, strong = found.score.copy(), found.score >= LEAST_POOLED
+        score[strong] = _pooled(found[strong], corpus)
+        found = replace(found, score=score)
     if (least := corpus.mentions.least_score) is not None:
         pairs = corpus.candidates[found.candidate]
         found = found[found.score >= np.maximum(least[pairs.head], least[pairs.tail])]

@@ -21,7 +21,7 @@ from relsift.core.data.tables import UNTYPED, Relations, Status
 from relsift.core.data.text import fold
 from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
-from relsift.core.model.facts import reportable
+from relsift.core.model.facts import LEAST_POOLED, reportable
 from relsift.core.model.firing import fire, keep_entries, predictions_of, rows_of
 from relsift.core.model.rules import Predictions, Rules, Weights
 from relsift.core.run.preparer import Preparer
@@ -88,15 +88,16 @@ class Model:
         return Findings(corpus, found, rules, fired, keep_entries(reasons, same), unstated)
 
     def weigh(self, fired: csr_array, corpus: Corpus) -> Predictions:
-        """What the fired rules suggest at any score, each with its status."""
-        found = self.score(fired)
-        if "status" in self.preparer.stages and len(found):
-            pairs = corpus.candidates[found.candidate]
-            claimed = replace(corpus, relations=Relations(pairs.head, pairs.tail, found.relation))
+        """What the fired rules suggest at any score; with its status, where that can matter."""
+        found, weights = self.score(fired), self.weights
+        least = min(LEAST_POOLED, weights.threshold, *weights.thresholds.values())
+        if "status" in self.preparer.stages and len(rows := np.flatnonzero(found.score >= least)):
+            some, status = found[rows], np.zeros(len(found), np.int8)
+            pairs = corpus.candidates[some.candidate]
+            claimed = replace(corpus, relations=Relations(pairs.head, pairs.tail, some.relation))
             judged = self.preparer.annotate(claimed, "status").relations
-            found = replace(
-                found, status=judged.filled("status") * ~self._intends(fired, found, judged)
-            )
+            status[rows] = judged.filled("status") * ~self._intends(fired, some, judged)
+            found = replace(found, status=status)
         return reportable(found, corpus)
 
     def with_options(self, threshold: float | None = None, any_status: bool = False) -> Model:

@@ -9,33 +9,46 @@ What a clause only presupposes, as in an apposition, is stated whatever is said 
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from relsift.core.data.tables import Status
+from relsift.core import Status
 from relsift.plugins.annotators.status.cues import Cues, Role
 
 Verdict: TypeAlias = tuple[Status, str]
 STATED: Verdict = Status.STATED, ""
 NEAR = 4  # units between a cue and the noun or verb that it belongs to
 
-_STATUS = dict.fromkeys([Role.DENIES, Role.DENIES_THAT, Role.DENIES_BEFORE], Status.DENIED)
-_STATUS |= dict.fromkeys([Role.DOUBTS, Role.DOUBTS_THAT, Role.DOUBTS_BEFORE], Status.UNCERTAIN)
-_INSIDE, _EMBEDDING = (Role.DENIES, Role.DOUBTS), (Role.DENIES_THAT, Role.DOUBTS_THAT)
-_AFTER = Role.DENIES_BEFORE, Role.DOUBTS_BEFORE
+_INSIDE = {Role.DENIES: Status.DENIED, Role.DOUBTS: Status.UNCERTAIN}
+_EMBEDDING = {Role.DENIES_THAT: Status.DENIED, Role.DOUBTS_THAT: Status.UNCERTAIN}
+_AFTER = {Role.DENIES_BEFORE: Status.DENIED, Role.DOUBTS_BEFORE: Status.UNCERTAIN}
+_OF_CONTENT = {Role.COPULA, *_INSIDE, *_EMBEDDING, *_AFTER}
+_LINKING = {Role.COPULA, Role.FUNCTION, Role.RELATIVE, Role.POSSESSIVE, Role.AND, Role.OF}
 _PAUSES, _STOPS = (",", "--"), (";", ":")
 
 
 class Unit(NamedTuple):
     """A mention, a cue, or any other token."""
 
-    text: str
+    text: str = ""
     roles: frozenset[Role] = frozenset()
     is_name: bool = False
 
     @property
+    def is_word(self) -> bool:
+        return not self.is_name and self.text[:1].isalpha()
+
+    @property
     def is_content(self) -> bool:
         """Whether it may be a verb or a common noun."""
-        return (
-            not self.is_name and self.text[:1].isalpha() and self.roles <= {Role.COPULA, *_STATUS}
-        )
+        return self.is_word and self.roles <= _OF_CONTENT
+
+    @property
+    def comment(self) -> Verdict | None:
+        """What it says as a clause of its own: "it is false that", ", which is false"."""
+        return self.verdict(_AFTER) if " " in self.text else None
+
+    def verdict(self, statuses: dict[Role, Status]) -> Verdict | None:
+        """What it says as a cue with one of these roles."""
+        found = self.roles and [statuses[role] for role in statuses if role in self.roles]
+        return (found[0], self.text) if found else None
 
 
 class Clauses:
@@ -60,14 +73,19 @@ class Clauses:
             self.units.append(Unit(text, roles & {Role.POSSESSIVE} if is_name else roles, is_name))
             token += size
 
+    def __getitem__(self, at: int) -> Unit:
+        """Beyond the sentence's ends are empty units."""
+        return self.units[at] if 0 <= at < len(self.units) else Unit()
+
     def judge(self, one: int, other: int) -> Verdict:
         """The status of a fact about the mentions that start at these tokens, and its cue."""
         left, right = sorted((self._unit_of[one], self._unit_of[other]))
         if left == right:
             return STATED
         verdict, asserted = self._between(left, right)
-        verdict = verdict or self._someone_else(left, right)
-        verdict = verdict or self._before(left, asserted)
+        verdict = verdict or self._someone_else(left, right) or self._of_noun(left)
+        if not verdict and asserted:
+            verdict = self._embedding(left)
         if not verdict and self._has_predicate(left, right):
             verdict = self._after(right)
         if not verdict and asserted and "?" in (unit.text for unit in self.units[-2:]):
@@ -76,119 +94,72 @@ class Clauses:
 
     def _between(self, left: int, right: int) -> tuple[Verdict | None, bool]:
         """Any cue in the second argument's clause, and whether that clause is the first one's."""
-        units, at, found = self.units, right - 1, []
+        at, found = right - 1, None
         while at > left:
-            unit = units[at]
-            if verdict := _verdict(unit, _INSIDE) or _verdict(unit, _EMBEDDING):
-                found.append(verdict)
+            unit = self[at]
+            if verdict := unit.verdict(_INSIDE) or unit.verdict(_EMBEDDING):
+                found = verdict  # The outermost wins: "may not be" leaves a fact uncertain.
             elif unit.text == ")":
-                at = next((k for k in range(at, left, -1) if units[k].text == "("), at)
-            elif unit.text in _PAUSES and not self._is_in_list(at):
-                opening = next(
-                    (k for k in range(at - 1, left, -1) if units[k].text == unit.text), None
-                )
-                if opening is None or not (
-                    opening == left + 1
-                    or _verdict(units[opening - 1], _INSIDE)
-                    or Role.COPULA in units[opening - 1].roles
-                ):
+                at = self._previous("(", at, left) or at
+            elif self._is_pause(at):
+                if not (opening := self._start_of_aside(at, left)):
                     break
                 at = opening
-            elif self._ends_clause(at) or (Role.POSSESSIVE in unit.roles and unit.text.isalpha()):
-                break  # "Her birthplace" is presupposed, even if she never returned to it.
-            at -= 1
-        # A doubt that encloses a denial, as in "may not be", leaves the fact uncertain.
-        return (found[-1] if found else None), at == left and self._has_predicate(
-            left, right, outside_asides=True
-        )
-
-    def _before(self, left: int, asserted: bool) -> Verdict | None:
-        """A cue that embeds the clause, or that of a noun as in "the planned takeover of $1"."""
-        units = self.units
-        if left and Role.OF in units[left - 1].roles:
-            for at in range(left - 2, max(left - 2 - NEAR, -1), -1):
-                if verdict := _verdict(units[at], _INSIDE):
-                    return (
-                        verdict if not any(Role.COPULA in u.roles for u in units[at:left]) else None
-                    )
-                if not units[at].is_content:
-                    break
-        for at in range(left - 1, -1, -1) if asserted else ():
-            if verdict := _verdict(units[at], _EMBEDDING):
-                return verdict
-            if (units[at].text in _PAUSES and not self._is_in_list(at)) or self._ends_clause(at):
+            elif self._ends_clause(at) or self._is_possessed(at, right):
                 break
-            if left - at > 2 * NEAR:
+            at -= 1
+        return found, at == left and self._has_predicate(left, right, outside_asides=True)
+
+    def _of_noun(self, left: int) -> Verdict | None:
+        """A cue as in "the planned takeover of $1"."""
+        if Role.OF not in self[left - 1].roles:
+            return None
+        for at in range(left - 2, left - 2 - NEAR, -1):
+            if Role.COPULA in self[at].roles or not self[at].is_content:
+                break
+            if verdict := self[at].verdict(_INSIDE):
+                return verdict
+        return None
+
+    def _embedding(self, left: int) -> Verdict | None:
+        for at in range(left - 1, left - 2 - 2 * NEAR, -1):
+            if verdict := self[at].verdict(_EMBEDDING) or self[at].comment:
+                return verdict
+            if self._is_pause(at) or self._ends_clause(at):
                 break
         return None
 
     def _after(self, right: int) -> Verdict | None:
-        for at in range(right + 1, min(right + 2 * NEAR, len(self.units))):
-            if verdict := _verdict(self.units[at], _AFTER):
+        for at in range(right + 1, right + 2 * NEAR):
+            if verdict := self[at].verdict(_AFTER):
                 return verdict
-            if self.units[at].text in _PAUSES and not any(
-                _verdict(u, _AFTER) and " " in u.text for u in self.units[at + 1 : at + 2]
-            ):
-                break
-            if self._ends_clause(at):
+            if (self[at].text in _PAUSES and not self[at + 1].comment) or self._ends_clause(at):
                 break
         return None
 
     def _someone_else(self, left: int, right: int) -> Verdict | None:
         """Whether an argument only says whose father, say, the sentence is about."""
-        units = self.units
-        for owner in (left, right):
-            if (span := self._relative_of(owner)) is None:
+        for owner, other in ((left, right), (right, left)):
+            if (noun := self._relative_of(owner)) is None:
                 continue
-            first, last, noun = span
-            if first <= (other := left + right - owner) <= last:
-                continue
-            gap = units[last + 1 : other] if other > last else units[other + 1 : first]
-            linking = {
-                Role.COPULA,
-                Role.FUNCTION,
-                Role.RELATIVE,
-                Role.POSSESSIVE,
-                Role.AND,
-                Role.OF,
-            }
-            content = [
-                u for u in gap if u.text[:1].isalpha() and not u.is_name and not u.roles & linking
-            ]
-            if content and not _names_the_relative(gap):
-                return Status.UNCERTAIN, noun
+            first, last = sorted((owner, noun))
+            gap = self.units[last + 1 : other] if other > last else self.units[other + 1 : first]
+            says_more = any(unit.is_word and not unit.roles & _LINKING for unit in gap)
+            if says_more and not _names_the_relative(gap):
+                return Status.UNCERTAIN, self[noun].text
         return None
 
-    def _relative_of(self, owner: int) -> tuple[int, int, str] | None:
-        """The first and last unit of "X's father" or "the father of X", and its noun."""
-        units = self.units
-        mark = owner if Role.POSSESSIVE in units[owner].roles else owner + 1
-        if (
-            mark < len(units)
-            and Role.POSSESSIVE in units[mark].roles
-            and (mark == owner or not units[mark].text.isalpha())
-        ):
-            for at in range(mark + 1, min(mark + NEAR, len(units))):
-                if Role.SOMEONE_ELSE in units[at].roles:
-                    return owner, at, units[at].text
-                if not units[at].is_content or Role.COPULA in units[at].roles:
+    def _relative_of(self, owner: int) -> int | None:
+        """The noun of "X's father", "her father" or "the father of X"."""
+        mark = owner + (Role.POSSESSIVE not in self[owner].roles)
+        if Role.POSSESSIVE in self[mark].roles and not self[mark].is_word:
+            for at in range(mark + 1, mark + NEAR):
+                if Role.SOMEONE_ELSE in self[at].roles:
+                    return at
+                if Role.COPULA in self[at].roles or not self[at].is_content:
                     break
-        if (
-            owner > 1
-            and Role.OF in units[owner - 1].roles
-            and Role.SOMEONE_ELSE in units[owner - 2].roles
-        ):
-            first = owner - 2
-            while (
-                first
-                and owner - first <= NEAR
-                and units[first - 1].is_content
-                and Role.COPULA not in units[first - 1].roles
-                and first > 1
-                and Role.FUNCTION in units[first - 2].roles
-            ):
-                first -= 1
-            return first, owner, units[owner - 2].text
+        if Role.OF in self[owner - 1].roles and Role.SOMEONE_ELSE in self[owner - 2].roles:
+            return owner - 2
         return None
 
     def _has_predicate(self, left: int, right: int, outside_asides: bool = False) -> bool:
@@ -197,29 +168,41 @@ class Clauses:
         if outside_asides and between and between[0].text in _PAUSES:
             pauses = [at for at, unit in enumerate(between) if unit.text == between[0].text]
             between = between[pauses[1] + 1 :] if len(pauses) > 1 else []
-        if not between or Role.POSSESSIVE in self.units[left].roles:
+        if not between or Role.POSSESSIVE in self[left].roles:
             return False
         modifies = not between[0].text[:1].isalpha() or between[0].roles & {Role.OF, Role.RELATIVE}
         return not modifies and any(unit.is_content for unit in between)
 
+    def _start_of_aside(self, end: int, left: int) -> int | None:
+        """The other comma of an aside after the first argument, a cue or a copula."""
+        start = self._previous(self[end].text, end, left)
+        before = self[start - 1] if start else Unit()
+        interrupts = start == left + 1 or before.verdict(_INSIDE) or Role.COPULA in before.roles
+        return start if interrupts else None
+
+    def _is_possessed(self, at: int, right: int) -> bool:
+        """Whether "her birthplace $2" starts here, which stands even if she never went back."""
+        owns = Role.POSSESSIVE in self[at].roles and self[at].is_word
+        return owns and not any(Role.FUNCTION in unit.roles for unit in self.units[at:right])
+
+    def _previous(self, text: str, before: int, after: int) -> int | None:
+        return next((at for at in range(before - 1, after, -1) if self[at].text == text), None)
+
     def _ends_clause(self, at: int) -> bool:
-        unit, following = self.units[at], self.units[at + 1 : at + 2]
+        unit = self[at]
         if Role.AND in unit.roles:
-            return any(each.is_content for each in following)
+            return self[at + 1].is_content
         return unit.text in _STOPS or bool(unit.roles & {Role.BOUNDARY, Role.RELATIVE})
 
-    def _is_in_list(self, comma: int) -> bool:
-        before, *after = self.units[max(comma - 1, 0) : comma + 3]
-        closes = len(after) > 2 and Role.AND in after[1].roles and after[2].is_name
-        return before.is_name and len(after) > 1 and (after[1].is_name or closes)
+    def _is_pause(self, at: int) -> bool:
+        """A comma or a dash, unless it stands in a list of names."""
+        if self[at].text not in _PAUSES:
+            return False
+        goes_on = self[at + 1].is_name or (Role.AND in self[at + 1].roles and self[at + 2].is_name)
+        return not (self[at - 1].is_name and goes_on)
 
 
 def _names_the_relative(gap: list[Unit]) -> bool:
-    """Whether some words only introduce a name, as in "his father, the poet Byron"."""
-    verbal = any(Role.COPULA in unit.roles for unit in gap[1:]) and gap[-1].roles
+    """Whether some words only bring in a name, as in "his father, the poet Byron"."""
     opens = gap[0].text == "," or Role.COPULA in gap[0].roles
-    return opens and len(gap) <= NEAR + 2 and not verbal and not gap[-1].roles - {Role.COPULA}
-
-
-def _verdict(unit: Unit, roles: tuple[Role, ...]) -> Verdict | None:
-    return next(((_STATUS[role], unit.text) for role in roles if role in unit.roles), None)
+    return opens and len(gap) <= NEAR + 2 and not gap[-1].roles - {Role.COPULA}
