@@ -16,7 +16,7 @@ from relsift.core.model.firing import DIGITS, are_correct, fire, predictions_of
 from relsift.core.model.rules import Predictions
 from relsift.core.run.curves import Curve, curve
 from relsift.plugins.scorers import WeightedSettings
-from relsift.plugins.scorers.evidence import precision_and_examples
+from relsift.plugins.scorers.evidence import fitting_types, precision_and_examples
 from relsift.plugins.scorers.intercepts import base_rates
 from relsift.plugins.scorers.odds import calibration, probabilities
 from relsift.plugins.scorers.sparse import COMMON, DISTANT, JUDGED, fit_sparse, sample_task
@@ -24,6 +24,7 @@ from relsift.plugins.scorers.thresholds import by_evidence, for_best_f1, for_pre
 
 # Scores that a table's gaps have shrunk are raised until the threshold is this.
 LEAST_THRESHOLD = 0.35
+LEAST_TYPE_SHARE = 0.01  # of a relation's examples, for their pair of types to fit it
 
 
 class Fit(NamedTuple):
@@ -44,13 +45,15 @@ class WeightedScorer(Scorer):
         # A pattern that never has a relation can only be a veto, of any of them.
         eligible = (support > 0) | (common | ~support.any(axis=1))[:, None]
 
+        types = fitting_types(corpus, LEAST_TYPE_SHARE)
+
         def fit_rules(eligible: Bools) -> Fit:
             most, schedule = self.settings.max_patterns, DISTANT if corpus.judges_facts else JUDGED
             terms, intercepts = fit_sparse(task, eligible, most, schedule, random)
             rules = Rules(
                 relation=Symbols(terms.relation.astype(np.int32), relations),
                 pattern=strings(proposals.patterns)[terms.pattern],
-                types=strings([""] * len(terms)),
+                types=types[terms.relation],
                 weight=terms.weight.astype(float),
                 support=support[terms.pattern, terms.relation],
                 precision=np.zeros(len(terms)),
@@ -67,17 +70,16 @@ class WeightedScorer(Scorer):
             fits.insert(0, fit_rules(eligible & ~proposals.memorising[:, None]))
         columns, weights, points = max(fits, key=lambda each: each.curve.f1.max(initial=0))
 
-        rules = weights.rules
-        fired = fire(task.matches, columns, rules, corpus)
+        rules, sample = weights.rules, replace(corpus, candidates=corpus.candidates[rows])
+        fired = fire(task.matches, columns, rules, sample)
         if self.settings.threshold is not None:
             weights = replace(weights, threshold=self.settings.threshold)
         elif self.settings.precision is not None:
             weights = replace(weights, threshold=for_precision(points, self.settings.precision))
         elif corpus.distant:
-            found = _suggested(fired, weights)
-            found = reportable(replace(found, candidate=rows[found.candidate]), corpus)
+            found = reportable(_suggested(fired, weights), sample)
             sampled = len(rows) / len(corpus.candidates)
-            weights = replace(weights, thresholds=by_evidence(weights, found, corpus, sampled))
+            weights = replace(weights, thresholds=by_evidence(weights, found, sample, sampled))
         precision, example = precision_and_examples(fired, rules.relation, corpus, rows)
         usefulness = rules.weight * np.log1p(rules.support) * precision**2
         if proposals.memorising is not None:  # A name tells a reader less than a phrase does.

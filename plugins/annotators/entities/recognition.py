@@ -1,5 +1,6 @@
 """The recogniser's names in a corpus, and how they share it with the listed ones."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,15 +14,16 @@ from relsift.plugins.annotators.entities.recogniser import Recogniser
 from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
 from relsift.plugins.shared.english.vocabulary import english_vocabulary
 
+_LATIN, _ANY = re.compile(r"[\dA-Za-zÀ-ž]"), re.compile(r"[^\W_]")
+
 
 def recognised(
     recogniser: Recogniser, corpus: Corpus, capitals: Capitals, in_english: bool
 ) -> NamedSpans:
     """The names that a recogniser finds, but for headings and bare titles."""
     found = recogniser.find(_in_usual_case(corpus, capitals) if in_english else corpus)
-    wordy = corpus.tokens.form.test(
-        lambda form: form not in english.TITLES and any(map(str.isalnum, form))
-    )
+    letter = _LATIN if in_english else _ANY  # In English, another script only repeats a name.
+    wordy = corpus.tokens.form.test(lambda form: form not in english.TITLES and letter.search(form))
     kept = count_within(wordy & ~capitals.headings, found.start, found.end) > 0
     if not in_english:
         kept &= ~capitals.uniform[found.start]
