@@ -29,7 +29,7 @@ def test_f1(run):
 def variant(run, name, setting):
     """The same run with another setting of its scorer."""
     other = pipeline(name, setting)
-    for shared in ("splits", "stages", "pattern_type", "proposals"):
+    for shared in ("splits", "preparer", "pattern_type", "proposals"):
         setattr(other, shared, getattr(run, shared))
     return other
 

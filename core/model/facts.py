@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from relsift.core.data.columns import Floats, Ints, changes
+from relsift.core.data.columns import Bools, Floats, Ints, among, changes
 from relsift.core.data.corpus import Corpus
 from relsift.core.model.firing import DIGITS, judged_only
 from relsift.core.model.rules import Predictions
@@ -65,6 +65,18 @@ def examples_of_relations(corpus: Corpus) -> Counter[str]:
     relations = corpus.relations
     keys = corpus.entity_pairs(relations) * len(relations.type.names) + relations.type.ids
     return relations.type[np.unique(keys, return_index=True)[1]].counter()
+
+
+def about_known_heads(found: Predictions, corpus: Corpus) -> Bools:
+    """[predictions]: whether the labels give its head that relation to anything.
+
+    A table that has one such fact tends to have them all (Galárraga et al. 2013).
+    """
+    relations, width = corpus.relations, np.int64(len(corpus.relations.type.names) + 1)
+    relation = found.relation.encode(relations.type.names, missing=int(width) - 1)
+    heads = corpus.names.ids[corpus.candidates.head[found.candidate]]
+    known = corpus.names.ids[relations.head] * width + relations.type.ids
+    return among(heads * width + relation, known)
 
 
 def _pooled(found: Predictions, corpus: Corpus) -> Floats:

@@ -1,13 +1,9 @@
-"""What a run's scores rest on: each relation's examples, and what a table is able to judge."""
+"""What a run's scores rest on: each relation's examples, and what it lacks."""
 
 from collections import Counter
 
-import numpy as np
-
-from relsift.core import Corpus, Metrics
-from relsift.core.data.columns import Bools, among
+from relsift.core import Metrics
 from relsift.core.model.facts import ENOUGH_EXAMPLES, examples_of_relations
-from relsift.core.model.rules import Predictions
 from relsift.core.run.pipeline import Run
 
 
@@ -40,15 +36,3 @@ def evidence_of(run: Run, scores: Metrics) -> Metrics:
         }
         for name, remedy in advised.items()
     }
-
-
-def about_known_heads(found: Predictions, corpus: Corpus) -> Bools:
-    """[predictions]: whether the labels give its head that relation to anything.
-
-    A table that has one such fact tends to have them all (Galárraga et al. 2013).
-    """
-    relations, width = corpus.relations, np.int64(len(corpus.relations.type.names) + 1)
-    relation = found.relation.encode(relations.type.names, missing=int(width) - 1)
-    heads = corpus.names.ids[corpus.candidates.head[found.candidate]]
-    known = corpus.names.ids[relations.head] * width + relations.type.ids
-    return among(heads * width + relation, known)

@@ -6,13 +6,13 @@ from relsift.core import Corpus, Evaluator, Metrics
 from relsift.core.data.columns import Bools, among
 from relsift.core.data.tables import Pairs
 from relsift.core.data.text import fold
-from relsift.core.model.facts import scored
+from relsift.core.model.facts import about_known_heads, scored
 from relsift.core.model.firing import are_correct
 from relsift.core.model.model import Model
 from relsift.core.model.rules import Predictions
 from relsift.core.run.curves import curve, precision_recall_f1
 from relsift.core.run.pipeline import Run
-from relsift.plugins.evaluators.evidence import about_known_heads, evidence_of
+from relsift.plugins.evaluators.evidence import evidence_of
 
 
 class RelationEvaluator(Evaluator):

@@ -5,10 +5,10 @@ import logging
 import numpy as np
 
 from relsift.core import Corpus, Weights
-from relsift.core.model.facts import examples_of_relations, scored
-from relsift.core.model.firing import DIGITS
+from relsift.core.model.facts import about_known_heads, examples_of_relations, scored
+from relsift.core.model.firing import DIGITS, are_correct
 from relsift.core.model.rules import Predictions
-from relsift.core.run.curves import Curve
+from relsift.core.run.curves import Curve, curve
 
 log = logging.getLogger("relsift")
 
@@ -16,6 +16,12 @@ log = logging.getLogger("relsift")
 # that reach this share of the best.
 PLATEAU = 0.92
 MOST_NEW = 30  # facts that a relation may report in the training text, for each that it was given
+JUDGED_PRECISION, LEAST_JUDGED = 0.55, 50
+
+
+def curve_of(found: Predictions, corpus: Corpus) -> Curve:
+    """The figures at every threshold."""
+    return curve(found.score, are_correct(found, corpus), len(corpus.expected))
 
 
 def for_best_f1(points: Curve, noisy: bool) -> float:
@@ -38,16 +44,23 @@ def for_precision(points: Curve, wanted: float) -> float:
     return float(precise.threshold[precise.recall.argmax()])
 
 
-def for_table(points: Curve) -> float:
+def for_table(found: Predictions, corpus: Corpus) -> float:
     """The threshold for a table with gaps, against which the best F1 would report far too little.
 
     All scores shrink with the share of the facts that the table has, and the mean score of its
     held-out facts shows by how much (Elkan and Noto 2008). The part of that was chosen on dev.
+    It rises towards the best F1's if too many facts are wrong where the table can judge them.
     """
-    if not points.recall.any():
+    if not (correct := are_correct(found, corpus)).any():
         return 0.5
-    mean = float(np.average(points.threshold, weights=np.diff(points.recall, prepend=0)))
-    return min(0.5, mean * (1 + 2 * mean) / 3)
+    mean = float(found.score[correct].mean())
+    threshold = min(0.5, mean * (1 + 2 * mean) / 3)
+    judged = found[about_known_heads(found, corpus) & (found.score >= threshold)]
+    if len(judged) < LEAST_JUDGED:
+        return threshold
+    points = curve_of(judged, corpus)
+    precise = points.threshold[points.precision >= JUDGED_PRECISION].min(initial=1.0)
+    return max(threshold, min(float(precise), for_best_f1(curve_of(found, corpus), noisy=True)))
 
 
 def by_evidence(

@@ -12,15 +12,21 @@ from scipy.sparse import csr_array
 from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
 from relsift.core.data.columns import Bools, Ints, strings
 from relsift.core.model.facts import reportable, scored
-from relsift.core.model.firing import DIGITS, are_correct, fire, predictions_of
+from relsift.core.model.firing import DIGITS, fire, predictions_of
 from relsift.core.model.rules import Predictions
-from relsift.core.run.curves import Curve, curve
+from relsift.core.run.curves import Curve
 from relsift.plugins.scorers import WeightedSettings
 from relsift.plugins.scorers.evidence import fitting_types, precision_and_examples
 from relsift.plugins.scorers.intercepts import base_rates
 from relsift.plugins.scorers.odds import calibration, probabilities
 from relsift.plugins.scorers.sparse import COMMON, DISTANT, JUDGED, fit_sparse, sample_task
-from relsift.plugins.scorers.thresholds import by_evidence, for_best_f1, for_precision, for_table
+from relsift.plugins.scorers.thresholds import (
+    by_evidence,
+    curve_of,
+    for_best_f1,
+    for_precision,
+    for_table,
+)
 
 # Scores that a table's gaps have shrunk are raised until the threshold is this.
 LEAST_THRESHOLD = 0.35
@@ -102,17 +108,17 @@ def _calibrated(columns: Ints, weights: Weights, log_odds: dict[str, float], hel
     scale, shift = calibration(fired, weights, corpus)
     weights = replace(weights, rules=replace(rules, weight=(scale * rules.weight).round(DIGITS)))
 
-    def shifted(by: float) -> tuple[Weights, Curve]:
+    def shifted(by: float) -> tuple[Weights, Predictions]:
         moved = _with_intercepts(weights, {name: scale * x + by for name, x in log_odds.items()})
-        found = scored(reportable(_suggested(fired, moved), corpus), corpus)
-        return moved, curve(found.score, are_correct(found, corpus), len(corpus.expected))
+        return moved, scored(reportable(_suggested(fired, moved), corpus), corpus)
 
-    moved, points = shifted(shift)
-    threshold = for_table(points) if corpus.distant else for_best_f1(points, corpus.judges_facts)
-    if corpus.distant and threshold < LEAST_THRESHOLD:
-        moved, points = shifted(shift + _logit(LEAST_THRESHOLD) - _logit(threshold))
+    moved, found = shifted(shift)
+    if not corpus.distant:
+        threshold = for_best_f1(curve_of(found, corpus), corpus.judges_facts)
+    elif (threshold := for_table(found, corpus)) < LEAST_THRESHOLD:
+        moved, found = shifted(shift + _logit(LEAST_THRESHOLD) - _logit(threshold))
         threshold = LEAST_THRESHOLD
-    return Fit(columns, replace(moved, threshold=threshold), points)
+    return Fit(columns, replace(moved, threshold=threshold), curve_of(found, corpus))
 
 
 def _suggested(fired: csr_array, weights: Weights) -> Predictions:
