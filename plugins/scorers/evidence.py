@@ -16,15 +16,19 @@ def is_exclusive(corpus: Corpus) -> bool:
     return bool(np.diff(corpus.labels.indptr).max(initial=0) <= 1)
 
 
-def fitting_types(corpus: Corpus, least_share: float = 0.0) -> Strings:
-    """[relations]: the pairs of types that so much of each relation has, as `Rules.types`."""
+def fitting_types(corpus: Corpus, most_unseen: float = 1.0) -> Strings:
+    """[relations]: the pairs of types that each relation has in the corpus, as `Rules.types`.
+
+    Any types fit a relation whose next example is likelier than `most_unseen` to have a new pair,
+    as the share of the pairs that were seen once shows (Good 1953).
+    """
     relations, types = corpus.relations, corpus.mentions.type
     rows = np.column_stack([relations.type.ids, *types.ids[[relations.head, relations.tail]]])
-    pairs: list[list[tuple[str, str]]] = [[] for _ in relations.type.names]
     rows, count = np.unique(rows, axis=0, return_counts=True)
-    for relation, head, tail in rows[
-        count >= least_share * relations.type.counts()[rows[:, 0]]
-    ].tolist():
+    once = np.bincount(rows[count == 1, 0], minlength=len(relations.type.names))
+    closed = once <= most_unseen * relations.type.counts()
+    pairs: list[list[tuple[str, str]]] = [[] for _ in relations.type.names]
+    for relation, head, tail in rows[closed[rows[:, 0]]].tolist():
         pairs[relation].append((types.names[head], types.names[tail]))
     return strings(map(write_types, pairs))
 

@@ -30,7 +30,7 @@ from relsift.plugins.scorers.thresholds import (
 
 # Scores that a table's gaps have shrunk are raised until the threshold is this.
 LEAST_THRESHOLD = 0.35
-LEAST_TYPE_SHARE = 0.01  # of a relation's examples, for their pair of types to fit it
+MOST_UNSEEN = 0.001  # the share of a relation's facts that a limit on its types may cost
 
 
 class Fit(NamedTuple):
@@ -51,7 +51,7 @@ class WeightedScorer(Scorer):
         # A pattern that never has a relation can only be a veto, of any of them.
         eligible = (support > 0) | (common | ~support.any(axis=1))[:, None]
 
-        types = fitting_types(corpus, LEAST_TYPE_SHARE)
+        types = fitting_types(corpus, MOST_UNSEEN)
 
         def fit_rules(eligible: Bools) -> Fit:
             most, schedule = self.settings.max_patterns, DISTANT if corpus.judges_facts else JUDGED
