@@ -12,8 +12,7 @@ from relsift.core.run.curves import Curve, curve
 
 log = logging.getLogger("relsift")
 
-# Where labels are facts, F1 is flat and its peak is noise, so the threshold is the middle of those
-# that reach this share of the best.
+# F1 is flat and its peak is noise, so the threshold is the middle of those with this share of it.
 PLATEAU = 0.92
 MOST_NEW = 30  # facts that a relation may report in the training text, for each that it was given
 JUDGED_PRECISION, LEAST_JUDGED = 0.55, 50
@@ -24,12 +23,10 @@ def curve_of(found: Predictions, corpus: Corpus) -> Curve:
     return curve(found.score, are_correct(found, corpus), len(corpus.expected))
 
 
-def for_best_f1(points: Curve, noisy: bool) -> float:
+def for_best_f1(points: Curve) -> float:
     """The threshold for labels that are complete."""
     if not points.f1.any():
         return 0.5
-    if not noisy:
-        return float(points.threshold[points.f1.argmax()])
     plateau = points.threshold[points.f1 >= PLATEAU * points.f1.max()]
     return float(plateau[0] + plateau[-1]) / 2
 
@@ -60,7 +57,7 @@ def for_table(found: Predictions, corpus: Corpus) -> float:
         return threshold
     points = curve_of(judged, corpus)
     precise = points.threshold[points.precision >= JUDGED_PRECISION].min(initial=1.0)
-    return max(threshold, min(float(precise), for_best_f1(curve_of(found, corpus), noisy=True)))
+    return max(threshold, min(float(precise), for_best_f1(curve_of(found, corpus))))
 
 
 def by_evidence(
