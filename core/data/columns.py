@@ -39,7 +39,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def equal_rows(keys: Ints, others: Ints) -> tuple[Ints, Ints]:
-    """Every pair of a row of `keys` and a row of `others` that are equal, in the order of the first."""
+    """Every pair of equal rows of `keys` and `others`, in the order of the first."""
     order = np.argsort(others, kind="stable")
     first, last = (np.searchsorted(others[order], keys, side) for side in ("left", "right"))
     return np.repeat(np.arange(len(keys)), last - first), order[ranges(first, last - first)]

@@ -45,10 +45,8 @@ def _with_missed_facts(found: Corpus, listed: Corpus) -> Corpus:
     names = Symbols.concat([found.names[ends[0]], listed.names[ends[1]]]).ids.astype(np.int64)
     types = Symbols.concat([found.relations.type, listed.relations.type])
     pairs = [np.split(part, 2) for part in np.split(names, [len(ends[0])])]
-    keys = (
-        np.concatenate([head * len(names) + tail for head, tail in pairs]) * len(types.names)
-        + types.ids
-    )
+    keys = np.concatenate([head * len(names) + tail for head, tail in pairs])
+    keys = keys * len(types.names) + types.ids
     have, wanted = np.split(keys, [len(found.relations)])
     rows = np.unique(wanted, return_index=True)[1]
     missed = listed.relations[rows[~among(wanted[rows], have)]]

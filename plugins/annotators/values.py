@@ -185,7 +185,7 @@ def _iso(year: int, *month_and_day: int) -> str:
 
 @cache
 def _words_of(language: str) -> tuple[dict[str, int], dict[str, int], str]:
-    """From Unicode's CLDR: the months, the powers of ten by name, and the mark between thousands."""
+    """From Unicode's CLDR: the months, the named powers of ten, and the mark of thousands."""
     months = {
         name: 1 + at
         for at, full in enumerate(english.MONTH_NAMES)

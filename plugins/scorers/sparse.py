@@ -48,9 +48,7 @@ def sample_task(train: Evidence, random: np.random.Generator) -> tuple[Ints, Tas
     if exclusive:
         targets /= relations[rows, None].clip(1)
     votes = corpus.label_weights(rows, corpus.relations.type.names)
-    if (
-        corpus.judges_facts
-    ):  # One vote an entity pair, since it has one label however often it occurs.
+    if corpus.judges_facts:  # An entity pair has one label however often it occurs, so one vote.
         pair = np.unique(corpus.entity_pairs(corpus.candidates[rows]), return_inverse=True)[1]
         votes /= np.bincount(pair)[pair, None]
     return rows, Task(train.matches[rows], targets, votes, exclusive)

@@ -40,7 +40,7 @@ def adapted(
     complete &= annotated and UNTYPED not in distinct
     if complete or (own and UNTYPED not in distinct and not covered_types & {*_NAMED}):
         types, others = own, others[:0]  # Only the user's own types matter.
-    marks = Marks(text, types)
+    marks = Marks(text, types, complete)
     if capitals.german:  # Most of its capitals are those of common nouns.
         marks.permit(covered(others.start, others.end, len(text.tokens)), types)
     else:
@@ -84,9 +84,8 @@ def _like_names(text: Corpus, known: NamedSpans) -> Bools:
     """[tokens]: whether a word, or its class, or its ending, is often part of a known name."""
     forms, english = text.words, english_vocabulary()
     inside = forms[covered(known.start, known.end, len(forms))].counts() / forms.counts().clip(1)
-    ranks, like = english.ranks(forms.names), np.zeros(len(forms.names), bool)
+    ranks = english.ranks(forms.names)
     endings = Symbols.of(name[-3:] for name in forms.names).ids
-    for group in (np.where(ranks < len(english), english.classes[ranks, 2], endings + (1 << 16)),):
-        size = np.bincount(group)
-        like |= (np.bincount(group, inside) / (size + 1))[group] >= LIKE_NAMES
+    group = np.where(ranks < len(english), english.classes[ranks, 2], endings + (1 << 16))
+    like: Bools = (np.bincount(group, inside) / (np.bincount(group) + 1))[group] >= LIKE_NAMES
     return (like | (inside >= 2 * LIKE_NAMES))[forms.ids]

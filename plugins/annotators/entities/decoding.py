@@ -14,9 +14,7 @@ from relsift.plugins.shared.hashing import Hashes
 from relsift.plugins.shared.linear import MARGIN, Learner, drop_out, score, update
 
 BEGIN, INSIDE, LAST, UNIT = range(4)
-RATE = 0.01
 DROPOUT = 0.3  # of the features in training, so that no name rests on its identity alone
-MISSED = 2.0  # the margin against leaving a name out: a fact cannot be found without it
 BARRED = np.float32(-1e9)
 
 
@@ -77,10 +75,13 @@ def train_pass(
     order: Ints,
     learner: Learner,
     step: int,
+    rate: float,
+    missed: float,
 ) -> int:
     """Move the weights from the best tags that break the margin to the best that are `allowed`.
 
     Where several are allowed, as in text that is only partly marked, the model chooses among them.
+    `missed` is the margin against leaving a name out.
     """
     width = allowed.shape[1]
     for sentence in order:
@@ -95,13 +96,13 @@ def train_pass(
             for tag in range(width):
                 total = scores[token, tag] / (1 - DROPOUT) + prior[start + token, tag]
                 fits = allowed[start + token, tag]
-                scores[token, tag] = total + (0 if fits else MARGIN if tag else MISSED)
+                scores[token, tag] = total + (0 if fits else MARGIN if tag else missed)
                 scores[length + token, tag] = total + (0 if fits else BARRED / 1000)
         tags = np.empty(2 * length, np.int32)
         best_tags(scores, np.arange(3) * length, tags)
         for token in range(length):
             if tags[token] != tags[length + token]:
                 features = places[token, : shown[token]]
-                update(learner, features, tags[length + token], tags[token], step, RATE)
+                update(learner, features, tags[length + token], tags[token], step, rate)
         step += 1
     return step

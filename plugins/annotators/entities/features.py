@@ -60,9 +60,8 @@ def describe(forms: list[str], lexicon: Lexicon) -> Hashes:
     known, capital = rank < len(english), [name[:1].isupper() for name in names]
     induced = np.zeros(len(names), np.int32)
     if lexicon:
-        induced = look_up(lexicon, Symbols(np.arange(len(names)), names)).encode(
-            sorted({*lexicon.values()})
-        )
+        classes = look_up(lexicon, Symbols(np.arange(len(names)), names))
+        induced = classes.encode(sorted({*lexicon.values()}))
     columns = [
         np.where([*map(str.isalpha, names)], capital, 2 + np.array(capital)),
         english.capitalisation[rank] + 4 + ~known,
@@ -77,7 +76,7 @@ def describe(forms: list[str], lexicon: Lexicon) -> Hashes:
 
 @inlined
 def lay_out(traits: Hashes, words: Ints) -> Hashes:
-    """The traits of a sentence's words end to end, with those of no word for `REACH` on each side."""
+    """The traits of a sentence's words end to end, with `REACH` empty words on each side."""
     laid = np.empty((len(words) + 2 * REACH) * _WIDTH, np.uint64)
     for at in range(-REACH, len(words) + REACH):
         word = words[at] if 0 <= at < len(words) else len(traits) - 1

@@ -1,4 +1,4 @@
-"""The default entities: listed names, dates and numbers, and what the recogniser or capitals show."""
+"""The default entities: listed names, values, and what the recogniser or capitals show."""
 
 from collections import Counter
 from dataclasses import replace
@@ -31,12 +31,12 @@ from relsift.plugins.shared.languages import code_of, is_english
 from relsift.plugins.shared.tables import Name, read_facts, read_names
 
 NO_CAPITALS = "sentences in a script without capitals, where new names go unseen (give --names)"
-SWAPPABLE = "dates whose day and month could be swapped, kept as written (set dates=day_first or month_first)"
+SWAPPABLE = "dates whose day and month could be swapped, kept as written (set dates=day_first)"
 SAMPLE = 20_000  # sentences to learn from, which bounds the time and the size of a model
 
 
 class EntityFinder(Annotator):
-    """Listed names come first, then values, then the recogniser's names or else runs of capitals."""
+    """Listed names come first, then values, then the recogniser's names or runs of capitals."""
 
     needs = frozenset({"tokens"})
 
@@ -69,14 +69,9 @@ class EntityFinder(Annotator):
         self.had_names, self._fitted = settings.names is not None, True
         self.common = sorted({*self.common, *Capitals(sample).common_words()})
         if settings.forget_unseen:
-            seen = set(
-                NameList(NameList.stored(listed))
-                .find(self._capitals(corpus), [n.type for n in listed])
-                .name.names
-            )
-            listed = listed[: len(names)] + [
-                name for name in listed[len(names) :] if name.entity in seen
-            ]
+            every = NameList(NameList.stored(listed))
+            seen = set(every.find(self._capitals(corpus), every.type.names).name.names)
+            listed[len(names) :] = [name for name in listed[len(names) :] if name.entity in seen]
         self.names = NameList.stored(listed)
 
         capitals = self._capitals(sample)
@@ -103,33 +98,22 @@ class EntityFinder(Annotator):
         guessed = known[:0]
         if recogniser and found is not None:
             known = self._typed(corpus, known, recogniser)
-            wanted = set(map(broad_type, self._value_types.values()))
-            guessed = found[
-                found.type.test(lambda name: broad_type(name) not in {*VALUE_TYPES} - wanted)
-            ]
-            guessed = guessed.apart_from(known, corpus)
-            if self.remembered:
-                recalled = self._remembered.find(capitals, ())
-                guessed = NamedSpans.concat(
-                    [guessed, recalled.apart_from(NamedSpans.concat([known, guessed]), corpus)]
-                )
+            guessed = self._beside(known, found, capitals)
         elif settings.capitals:
             start, end = capitals.runs(covered(known.start, known.end, len(corpus.tokens)))
             types = guess_types(corpus, start, end, self.types, self.cues, self.weights)
             guessed = NamedSpans.spelled(corpus, start, end, types)
         entities = NamedSpans.concat([known, guessed])
         corpus = replace(corpus, skipped=corpus.skipped + self._unread(corpus, known))
-        return entities.added_to(
-            corpus, len(known), settings.guess_score if self.had_names else None
-        )
+        least = settings.guess_score if self.had_names else None
+        return entities.added_to(corpus, len(known), least)
 
     def knowledge(self) -> Knowledge:
         listed = zip(self._list.spelling, self._list.entity, strict=True)
         types = [*self._list.type.names, *self.types, *self._value_types.values()]
         aliases = ((alias, entity) for alias, entity in listed if entity)
-        return Knowledge(
-            aliases=aliases, types=types + (self._recogniser.types if self._recogniser else [])
-        )
+        types += self._recogniser.types if self._recogniser else []
+        return Knowledge(aliases=aliases, types=types)
 
     def save(self, folder: Path) -> None:
         super().save(folder)
@@ -180,23 +164,30 @@ class EntityFinder(Annotator):
         if not (types := self._value_types):
             return listed
         size, numeric = len(corpus.tokens), listed.name.test(self._values.kind_of)
+        taken = covered(listed.start, listed.end, size)
         words = covered(listed.start[~numeric], listed.end[~numeric], size)
         if found is not None:  # as in "2001: A Space Odyssey"
             names = found[found.type.test(lambda name: broad_type(name) not in VALUE_TYPES)]
             names = names[names.name.test(lambda name: not self._values.kind_of(name))]
-            words |= covered(names.start, names.end, size) & ~covered(
-                listed.start, listed.end, size
-            )
+            words |= covered(names.start, names.end, size) & ~taken
         values = self._values.find(corpus, types, words, units=self.standard_values)
-        inside = count_within(covered(listed.start, listed.end, size), values.start, values.end)
+        inside = count_within(taken, values.start, values.end)
         values = values[inside < values.end - values.start]
         values = replace(values, type=values.type.map(lambda kind: types.get(kind, kind)))
         both = NamedSpans.concat([listed.apart_from(values, corpus), values])
-        return (
-            replace(both, name=both.name.map(self._values.standard))
-            if self.standard_values
-            else both
-        )
+        if not self.standard_values:
+            return both
+        return replace(both, name=both.name.map(self._values.standard))
+
+    def _beside(self, known: NamedSpans, found: NamedSpans, capitals: Capitals) -> NamedSpans:
+        """The recogniser's names, and then the remembered ones, where no known name stands."""
+        unwanted = {*VALUE_TYPES} - set(map(broad_type, self._value_types.values()))
+        found = found[found.type.test(lambda name: broad_type(name) not in unwanted)]
+        found = found.apart_from(known, capitals.corpus)
+        if not self.remembered:
+            return found
+        recalled, taken = self._remembered.find(capitals, ()), NamedSpans.concat([known, found])
+        return NamedSpans.concat([found, recalled.apart_from(taken, capitals.corpus)])
 
     def _typed(self, corpus: Corpus, known: NamedSpans, recogniser: Recogniser) -> NamedSpans:
         untyped = known.type.encode([UNTYPED]) == 0
@@ -204,9 +195,8 @@ class EntityFinder(Annotator):
             return known
         rest = known[untyped]
         rest = rest[np.argsort(rest.start)]
-        return NamedSpans.concat(
-            [known[~untyped], replace(rest, type=recogniser.types_of(corpus, rest.start, rest.end))]
-        )
+        rest = replace(rest, type=recogniser.types_of(corpus, rest.start, rest.end))
+        return NamedSpans.concat([known[~untyped], rest])
 
     def _learn_guessing(self, text: Corpus, known: NamedSpans) -> None:
         known = known[known.type.test(UNTYPED.__ne__)]
@@ -217,7 +207,7 @@ class EntityFinder(Annotator):
             )
 
     def _kinds_among(self, arguments: list[Name], listed: list[Name]) -> dict[str, str]:
-        """The kinds of value that facts are about, each with the type that most such values have."""
+        """The kinds of value that facts are about, each with its commonest type."""
         type_of = {name.spelling: name.type for name in reversed(listed) if name.type != UNTYPED}
         kinds = ((self._values.kind_of(name.spelling), name.spelling) for name in arguments)
         seen = Counter((kind, type_of.get(spelling, kind)) for kind, spelling in kinds if kind)

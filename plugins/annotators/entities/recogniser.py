@@ -31,6 +31,7 @@ from relsift.plugins.shared.lexicon import Lexicon
 from relsift.plugins.shared.linear import Classifier, Learner
 
 PLACES = 1 << 22
+RATE, CORRECTING_RATE = 0.01, 0.03
 SHIPPED = Path(__file__).with_name("english") / "entities.npz"
 NEW_TYPE_COST = 3.0  # margins by which a type that the shipped model lacks starts behind
 _DESCRIPTION, _WEIGHTS = "recogniser.json", "recogniser.npz"
@@ -48,8 +49,10 @@ class _Description(msgspec.Struct):
 class Marks:
     """What is known of the tags of a corpus's tokens. At first, that none is part of a name."""
 
-    def __init__(self, corpus: Corpus, types: Sequence[str]) -> None:
+    def __init__(self, corpus: Corpus, types: Sequence[str], complete: bool = True) -> None:
         self.types = list(types)
+        # A fact cannot be found without its names, and marks with gaps teach to leave names out.
+        self.missed = 2.0 if complete else 3.0
         self.allowed = np.zeros((len(corpus.tokens), 1 + 4 * len(types)), bool)
         self.allowed[:, 0] = True
 
@@ -92,10 +95,10 @@ class Recogniser:
         prior = replace(self, own=None)._scores(forms, corpus.offsets, traits)
         text = forms, corpus.offsets, traits, TEMPLATES, prior, marks.allowed
         random, learner, step = np.random.default_rng(seed), Learner.of(PLACES), 0
+        rate = RATE if self.shipped is None else CORRECTING_RATE
         for _ in range(epochs):
-            step = train_pass(
-                *text, random.permutation(len(corpus) if rows is None else rows), learner, step
-            )
+            order = random.permutation(len(corpus) if rows is None else rows)
+            step = train_pass(*text, order, learner, step, rate, marks.missed)
         return replace(self, own=Classifier.averaged(self.types, learner, step))
 
     def find(self, corpus: Corpus) -> NamedSpans:
@@ -121,21 +124,15 @@ class Recogniser:
         sentence = sentence_of(corpus, start)
         rows, row = np.unique(sentence, return_inverse=True)
         some, types = corpus.words_only().take(rows), [NONE]
-        shift, traits = (
-            some.offsets[row] - corpus.offsets[sentence],
-            describe(some.tokens.form.names, self.lexicon),
-        )
+        shift, forms = some.offsets[row] - corpus.offsets[sentence], some.tokens.form
+        traits = describe(forms.names, self.lexicon)
         named = [
             number for number, name in enumerate(self.types) if broad_type(name) not in VALUE_TYPES
         ]
         for first in range(0, len(some), BATCH):
-            bounds, spans = (
-                some.offsets[first : first + BATCH + 1],
-                (row >= first) & (row < first + BATCH),
-            )
-            scores = self._scores(
-                some.tokens.form.ids[bounds[0] : bounds[-1]], bounds - bounds[0], traits
-            )
+            bounds = some.offsets[first : first + BATCH + 1]
+            spans = (row >= first) & (row < first + BATCH)
+            scores = self._scores(forms.ids[bounds[0] : bounds[-1]], bounds - bounds[0], traits)
             token, part = _parts(*((edge + shift)[spans] - bounds[0] for edge in (start, end)))
             by_type = scores[token[:, None], 1 + 4 * np.array(named) + part[:, None]]
             totals = np.add.reduceat(by_type, offsets_of((end - start)[spans])[:-1])

@@ -24,6 +24,7 @@ from relsift.plugins.annotators.settings import DistantSettings
 from relsift.plugins.annotators.spans import flags_at
 from relsift.plugins.annotators.values import Values, order_of, without_unit
 from relsift.plugins.shared.names import name_key
+from relsift.plugins.shared.relation_names import relation_key
 from relsift.plugins.shared.tables import Fact, read_facts, read_names
 
 log = logging.getLogger("relsift")
@@ -53,14 +54,15 @@ class DistantLabeller(Annotator):
         elif len(links := corpus.relations):
             names = corpus.names[np.r_[links.head, links.tail]].compact()
             self._keep(names.map(self._values.standard), links.type)
-        if self.relations and (unknown := set(settings.symmetric) - set(self.relations)):
+        known = set(map(relation_key, self.relations))
+        if known and (unknown := {s for s in settings.symmetric if relation_key(s) not in known}):
             problem = f"labeller.symmetric names '{min(unknown)}', which no fact has"
             raise UserError(problem, f"Choose from: {', '.join(sorted(self.relations))}.")
 
     def knowledge(self) -> Knowledge:
         names, relations = self.entities.split("\n"), self.relations
         facts = ((names[h], relations[r], names[t]) for h, r, t in self.facts.tolist())
-        return Knowledge(facts, self.aliases.items(), self.settings.symmetric)
+        return Knowledge(facts, self.aliases.items(), self._symmetric)
 
     def annotate(self, corpus: Corpus) -> Corpus:
         settings = self.settings
@@ -100,6 +102,12 @@ class DistantLabeller(Annotator):
         key = name_key(self._values.standard(name))
         return self.aliases.get(key, key)
 
+    @property
+    def _symmetric(self) -> tuple[str, ...]:
+        """The setting's relations, as the facts spell them."""
+        named = set(map(relation_key, self.settings.symmetric))
+        return tuple(name for name in self.relations if relation_key(name) in named)
+
     @cached_property
     def _listed(self) -> dict[str, str]:
         """From the key of each name and alias in the table of names to that of its entity."""
@@ -114,8 +122,10 @@ class DistantLabeller(Annotator):
         )
         if ambiguous := list(filter(values.is_ambiguous, names.names)):
             log.warning(
-                f"day and month could be swapped in {len(ambiguous):,} of the table's dates, such as "
-                f"{ambiguous[0]}; they match only as spelled, unless dates=day_first or month_first"
+                "day and month could be swapped in %s of the table's dates, such as %s; they match "
+                "only as spelled, unless dates=day_first or month_first",
+                f"{len(ambiguous):,}",
+                ambiguous[0],
             )
         # The names of a known negative stay known, which makes their pair a negative.
         rows = np.flatnonzero([fact.holds for fact in table])
@@ -132,7 +142,7 @@ class DistantLabeller(Annotator):
         self.entities = "\n".join(name.replace("\n", " ") for name in heads_then_tails.names)
 
     def _in_table(self, corpus: Corpus) -> tuple[Ints, Ints]:
-        """Each mention with each of the table's entities that it stands for, by any of its names."""
+        """Each mention with each of the table's entities that it stands for, by any name."""
         table = {key: row for row, key in enumerate(self.entities.split("\n"))}
         mentions, entities = corpus.mentions, corpus.entities
         names, listed = mentions.name or corpus.spellings, np.flatnonzero(mentions.filled("listed"))
@@ -151,7 +161,7 @@ class DistantLabeller(Annotator):
         """The candidates' relations, and how many facts those express."""
         head, kind, tail = self.facts.astype(np.int64).T
         relation, width = Symbols(kind, self.relations), self.entities.count("\n") + 1
-        both_ways = np.flatnonzero(relation.encode(self.settings.symmetric) >= 0)
+        both_ways = np.flatnonzero(relation.encode(self._symmetric) >= 0)
         keys = np.r_[head * width + tail, (tail * width + head)[both_ways]]
         candidate, first = equal_rows(corpus.candidates.head, mention)
         row, second = equal_rows(corpus.candidates.tail[candidate], mention)

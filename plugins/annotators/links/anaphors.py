@@ -75,9 +75,8 @@ def find_anaphors(corpus: Corpus, language: str) -> tuple[Ints, Ints, list[Anaph
         return np.roll(flags, -1) & goes_on
 
     empty = words.test(_AFTER_EMPTY_IT.__contains__)
-    empty = words.test({"it", "il"}.__contains__) & before(
-        empty | before(empty) & (language == "en")
-    )
+    empty |= before(empty) & (language == "en")  # "it is clear"
+    empty = words.test({"it", "il"}.__contains__) & before(empty)
     alone = np.flatnonzero(words.test(pronoun.__contains__) & free & ~empty)
     named = taken | words.test(_NAMED_NEXT.__contains__)
     heads = words.test(noun.__contains__) & free & ~before(named)

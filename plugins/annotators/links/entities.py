@@ -72,12 +72,8 @@ def _fuller_entity(short: Referent, others: Sequence[Referent]) -> Referent | No
         words, alike = other.words, short.kind in (other.kind, type_key(UNTYPED))
         if other.kind in ("person", type_key(UNTYPED)) and (alike or not short.listed):
             surname = words[-size:] == short.words and (size < len(words) or other.kind != "person")
-            given = (
-                alike
-                and other.kind == "person"
-                and size < len(words)
-                and words[0] == short.words[0]
-            )
+            starts_alike = size < len(words) and words[0] == short.words[0]
+            given = alike and other.kind == "person" and starts_alike
             if other.kind != "person":  # With no types, "York" may not be short for "New York".
                 surname &= size == 1 and not english.NAME_STARTS.intersection(other.name.split())
             if not sons and (surname or (given and (size == 1 or words[-1] == short.words[-1]))):
@@ -147,9 +143,10 @@ def _gender_of(name: str) -> int:
 @cache
 def _feminine() -> Floats:
     words = english_vocabulary()
-    women = "mary anna maria elizabeth sarah susan laura julia helen emma".split()  # noqa: SIM905
-    men = "john james peter robert david michael thomas paul carlos hans".split()  # noqa: SIM905
-    axis: Floats = words.vectors(words.ranks(women)).mean(axis=0) - words.vectors(
-        words.ranks(men)
-    ).mean(axis=0)
+
+    def mean(names: str) -> Floats:
+        return np.asarray(words.vectors(words.ranks(names.split())).mean(axis=0))
+
+    axis = mean("mary anna maria elizabeth sarah susan laura julia helen emma")
+    axis -= mean("john james peter robert david michael thomas paul carlos hans")
     return axis / np.linalg.norm(axis)

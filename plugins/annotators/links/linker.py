@@ -56,15 +56,15 @@ class Linker(Annotator):
             Symbols.of(entity.name for entity in entities),
             listed=np.append(mentions.filled("listed"), np.zeros(len(anaphors), bool))[kept],
             cluster=mentions.filled("cluster")[own] if given else cluster,
-            least_score=None
-            if mentions.least_score is None
-            else _least(mentions.least_score, cluster),
+            least_score=_least(mentions.least_score, cluster),
         )
         return with_further_mentions(corpus, linked)
 
 
-def _least(scores: Floats, cluster: Ints) -> Floats:
+def _least(scores: Floats | None, cluster: Ints) -> Floats | None:
     """A guess is as good as a listed name once it is linked to one."""
+    if scores is None:
+        return None
     least = np.full(cluster.max() + 1, np.inf)
     np.minimum.at(least, cluster[: len(scores)], scores)
     return least[cluster]
@@ -77,16 +77,14 @@ def _with_abbreviations(corpus: Corpus) -> Corpus:
         return corpus
     mentions, (long, token) = corpus.mentions, definitions.T
     forms = corpus.tokens.form
-    keys = (
-        np.repeat(corpus.sentences.document, corpus.sentences.length) * len(forms.names) + forms.ids
-    )
+    document = np.repeat(corpus.sentences.document.astype(np.int64), corpus.sentences.length)
+    keys = document * len(forms.names) + forms.ids
     short, first = np.unique(keys[token], return_index=True)
     uses = np.flatnonzero(among(keys, short))
     base = corpus.offsets[mentions.sentence]
     longer = mentions.end - mentions.start > 1
-    uses = uses[
-        ~covered((base + mentions.start)[longer], (base + mentions.end)[longer], len(forms))[uses]
-    ]
+    taken = covered((base + mentions.start)[longer], (base + mentions.end)[longer], len(forms))
+    uses = uses[~taken[uses]]
     mentions = replace(mentions, name=mentions.name or corpus.spellings)
     sentence = sentence_of(corpus, uses).astype(np.int32)
     start = (uses - corpus.offsets[sentence]).astype(np.int32)

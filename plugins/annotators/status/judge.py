@@ -42,21 +42,15 @@ class CueJudge(Annotator):
             return
         # Of a document's fact, only the mentions count that it has no plainer one beside.
         entity, width = corpus.entities, np.int64(len(corpus.mentions))
-        fact = (entity[judged.head] * width + entity[judged.tail]) * len(
-            relation.names
-        ) + relation.ids
+        pair = entity[judged.head] * width + entity[judged.tail]
+        fact = pair * len(relation.names) + relation.ids
         rows = np.unique(fact, return_index=True)[1]
         facts = relation[rows].counter()
         rows = rows[~among(fact[rows], fact[status == Status.STATED])]
         despite = Counter(zip(relation[rows].tolist(), judged.cue[rows].tolist(), strict=True))
         doubted = relation[rows[status[rows] == Status.UNCERTAIN]].counter()
-        despite.update(
-            {
-                (name, ANY_DOUBT): n
-                for name, n in doubted.items()
-                if n >= DOUBTED_SHARE * facts[name]
-            }
-        )
+        for name, count in doubted.items():
+            despite[name, ANY_DOUBT] = count * (count >= DOUBTED_SHARE * facts[name])
         for (name, cue), count in sorted(despite.items()):
             if count >= LEAST_FACTS:
                 self.ignored.setdefault(name, []).append(cue)
@@ -72,22 +66,16 @@ class CueJudge(Annotator):
         status, cues = np.zeros(len(relations), np.int8), [""] * len(relations)
         starts, ends = mentions.start.tolist(), mentions.end.tolist()
         for number, rows in groupby(np.flatnonzero(signs).tolist(), sentence.__getitem__):
-            tokens, own = (
-                slice(*corpus.offsets[number:][:2]),
-                slice(*corpus.mention_offsets[number:][:2]),
-            )
-            spans = zip(starts[own], ends[own], strict=True)
-            clauses = Clauses(
-                corpus.tokens.form[tokens].tolist(), words[tokens].tolist(), spans, self._cues
-            )
+            tokens = slice(*corpus.offsets[number : number + 2])
+            own = slice(*corpus.mention_offsets[number : number + 2])
+            spans, forms = zip(starts[own], ends[own], strict=True), corpus.tokens.form[tokens]
+            clauses = Clauses(forms.tolist(), words[tokens].tolist(), spans, self._cues)
             for row in rows:
-                verdict, cue = clauses.judge(
-                    starts[relations.head[row]], starts[relations.tail[row]]
-                )
+                head, tail = starts[relations.head[row]], starts[relations.tail[row]]
+                verdict, cue = clauses.judge(head, tail)
                 ignored = self.ignored.get(relations.type.at(row), ())
-                if cue not in ignored and not (
-                    verdict == Status.UNCERTAIN and ANY_DOUBT in ignored
-                ):
+                doubt_ignored = verdict == Status.UNCERTAIN and ANY_DOUBT in ignored
+                if not (cue in ignored or doubt_ignored):
                     status[row], cues[row] = verdict, cue
         return replace(corpus, relations=replace(relations, status=status, cue=Symbols.of(cues)))
 
