@@ -24,17 +24,17 @@ def with_further_mentions(corpus: Corpus, mentions: Mentions) -> Corpus:
     if not len(corpus.expected):
         return replace(grown, relations=relations, negatives=negatives)
     document, cluster = grown.sentences.document, grown.mentions.filled("cluster")
-    width, lost = cluster.max() + 2, corpus.unreachable
+    width, lost = np.int64(cluster.max() + 2), corpus.unreachable
 
     def key(sentence: Ints, head: Ints, tail: Ints) -> Ints:
-        return (document[sentence] * width + head + 1) * width + tail + 1
+        keys: Ints = (document[sentence] * width + head + 1) * width + tail + 1
+        return keys
 
     def keys(pairs: Pairs) -> Ints:
         return key(grown.mentions.sentence[pairs.head], cluster[pairs.head], cluster[pairs.tail])
 
-    new = grown.candidates[
-        (order[grown.candidates.head] >= known) | (order[grown.candidates.tail] >= known)
-    ]
+    new = grown.candidates
+    new = new[(order[new.head] >= known) | (order[new.tail] >= known)]
     new = new[(cluster[new.head] >= 0) & (cluster[new.tail] >= 0)]
     lost_keys = key(lost.sentence, lost.filled("head"), lost.filled("tail"))
     types = Symbols.concat([relations.type, lost.type])

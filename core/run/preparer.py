@@ -60,7 +60,7 @@ class Preparer:
         self = cls(stages, watch)
         grammar = for_grammar or (lambda: self.tokenize(text))
         prepared = functools.cache(lambda: self.prepare(text))
-        training = {
+        training: dict[str, Callable[[], Corpus]] = {
             "tokenizer": lambda: text,
             "entities": lambda: self.tokenize(text),
             "linker": lambda: self.annotate(text, "tokens", "mentions"),

@@ -62,7 +62,8 @@ def without_pairs_of(train: Corpus, held_out: Corpus, as_new: AsNew) -> Corpus:
 
         def new(pairs: Pairs) -> Bools:
             low, high = np.sort([name[pairs.head], name[pairs.tail]], axis=0)
-            return (low < 0) | ~among(low * len(train.names.names) + high, learned)
+            known: Bools = (low >= 0) & among(low * len(train.names.names) + high, learned)
+            return ~known
 
         return replace(
             part,

@@ -13,7 +13,7 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import product
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -56,10 +56,13 @@ class Values:
     """The values of a language. English months and scales are understood in any."""
 
     def __init__(self, language: str = "en", order: DateOrder = "unknown") -> None:
-        self.order = order
+        self.language, self.order = language, order
         self._months, self._scales, self._group = _words_of(code_of(language))
         self._letters = _SIGNS | dict.fromkeys(self._scales, "k") | dict.fromkeys(self._months, "m")
         self.standard = lru_cache(maxsize=1 << 16)(self._standard)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Values, (self.language, self.order)
 
     def find(
         self, corpus: Corpus, kinds: Collection[str], taken: Bools, units: bool = True

@@ -28,7 +28,7 @@ class RelationEvaluator(Evaluator):
         if corpus.distant:
             judged = are_correct(found, corpus)[about_known_heads(found, corpus)]
             scores["known_heads"] = figures(judged, len(corpus.expected))
-        elif run.data[split].marked:
+        elif run.data["train"].marked:
             scores["from_text"] = score_from_text(run.model, corpus)
         return {
             **scores,

@@ -19,8 +19,8 @@ def label(
 ) -> tuple[list[list[Relation]], list[tuple[Concept, str, Concept]]]:
     """Each sentence's relations, by its mentions' entities; and those that no sentence has."""
     kinds = defaultdict(list)
-    for head, kind, tail in dict.fromkeys(facts):
-        kinds[head, tail].append(kind)
+    for one, kind, other in dict.fromkeys(facts):
+        kinds[one, other].append(kind)
     labels, found = list[list[Relation]](), set[tuple[Concept, Concept]]()
     for mentions in sentences:
         entities = [(row, entity) for row, each in enumerate(mentions) for entity in each]

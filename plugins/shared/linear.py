@@ -93,7 +93,7 @@ def place(key: np.uint64, table_size: int) -> np.uint64:
 
 
 @inlined
-def score(weights: Ints | Floats, places: Hashes, scores: Floats) -> None:
+def score(weights: Ints | Floats, places: Hashes, scores: Ints | Floats) -> None:
     """Set each class's score to the sum of its features' weights."""
     for c in range(len(scores)):
         scores[c] = 0

@@ -18,7 +18,7 @@ BOHR = ("Niels Bohr", "born_in", "Copenhagen")
 APPLE = ("Steve Jobs", "founded", "Apple Inc.")
 
 
-@pytest.fixture(params=["auto"])
+@pytest.fixture(params=["auto", "capitals"])
 def facts(request, tmp_path):
     def find(text, *names):
         (tmp_path / "p.tsv").write_text(PATTERNS)

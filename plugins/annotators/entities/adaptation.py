@@ -87,5 +87,6 @@ def _like_names(text: Corpus, known: NamedSpans) -> Bools:
     ranks = english.ranks(forms.names)
     endings = Symbols.of(name[-3:] for name in forms.names).ids
     group = np.where(ranks < len(english), english.classes[ranks, 2], endings + (1 << 16))
-    like: Bools = (np.bincount(group, inside) / (np.bincount(group) + 1))[group] >= LIKE_NAMES
-    return (like | (inside >= 2 * LIKE_NAMES))[forms.ids]
+    share = (np.bincount(group, inside) / (np.bincount(group) + 1))[group]
+    like: Bools = (share >= LIKE_NAMES) | (inside >= 2 * LIKE_NAMES)
+    return like[forms.ids]

@@ -49,7 +49,7 @@ def _compiled(template: str) -> list[int]:
     return rows + [0] * (4 - len(rows))
 
 
-TEMPLATES = np.array([_compiled(template) for template in _TEMPLATES], np.uint16)
+TEMPLATES = np.array([_compiled(template) for template in _TEMPLATES], "uint16")
 """[templates, 4]: places among the traits of a window of words, laid end to end."""
 
 

@@ -79,7 +79,7 @@ class EntityFinder(Annotator):
             known = NamedSpans.marked_in(sample)
         else:
             self.any_case = NameList(self.names).lower_case_types(capitals)
-            known = self._with_known_names(sample, capitals)
+            known = self._known(sample, capitals, self._recognised(capitals))
         if settings.recogniser:
             self._recogniser = adapted(sample, known, capitals, sample.marked, self._english, seed)
         if self._recogniser:
@@ -93,7 +93,7 @@ class EntityFinder(Annotator):
         if corpus.marked:
             return corpus
         settings, capitals, recogniser = self.settings, self._capitals(corpus), self._recogniser
-        found = recognised(recogniser, corpus, capitals, self._english) if recogniser else None
+        found = self._recognised(capitals)
         known = self._known(corpus, capitals, found)
         guessed = known[:0]
         if recogniser and found is not None:
@@ -146,9 +146,10 @@ class EntityFinder(Annotator):
         german = code_of(self.settings.language) in ("de", "deu", "ger", "german", "lb")
         return Capitals(corpus, set(self.common), german)
 
-    def _with_known_names(self, text: Corpus, capitals: Capitals) -> NamedSpans:
-        shipped = self._recogniser and recognised(self._recogniser, text, capitals, self._english)
-        return self._known(text, capitals, shipped)
+    def _recognised(self, capitals: Capitals) -> NamedSpans | None:
+        if not self._recogniser:
+            return None
+        return recognised(self._recogniser, capitals.corpus, capitals, self._english)
 
     def _known(self, corpus: Corpus, capitals: Capitals, found: NamedSpans | None) -> NamedSpans:
         """The listed names that are no mere part of a longer name or value, and the values."""

@@ -14,7 +14,8 @@ from relsift.plugins.annotators.entities.recogniser import Recogniser
 from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
 from relsift.plugins.shared.english.vocabulary import english_vocabulary
 
-_LATIN, _ANY = re.compile(r"[\dA-Za-zÀ-ž]"), re.compile(r"[^\W_]")
+_WORD, _LATIN = re.compile(r"[^\W_]"), re.compile(r"[\dA-Za-zÀ-ž]")
+_NO_NAMES = english.TITLES | english.DAYS
 
 
 def recognised(
@@ -22,17 +23,12 @@ def recognised(
 ) -> NamedSpans:
     """The names that a recogniser finds, but for headings and bare titles."""
     found = recogniser.find(_in_usual_case(corpus, capitals) if in_english else corpus)
-    letter = _LATIN if in_english else _ANY  # In English, another script only repeats a name.
-    wordy = corpus.tokens.form.test(lambda form: form not in english.TITLES and letter.search(form))
-    kept = count_within(wordy & ~capitals.headings, found.start, found.end) > 0
-    if not in_english:
-        kept &= ~capitals.uniform[found.start]
-    found = found[kept]
-    return (
-        NamedSpans.spelled(corpus, found.start, found.end, found.type)
-        if capitals.uniform.any()
-        else found
-    )
+    wordy = corpus.tokens.form.test(lambda form: form not in _NO_NAMES and _WORD.search(form))
+    wordy &= ~capitals.headings & (in_english | ~capitals.uniform)
+    found = found[count_within(wordy, found.start, found.end) > 0]
+    if capitals.uniform.any():
+        found = NamedSpans.spelled(corpus, found.start, found.end, found.type)
+    return _by_script(found, corpus, capitals) if in_english else found
 
 
 def within_longer_names(listed: NamedSpans, found: NamedSpans, capitals: Capitals) -> Bools:
@@ -49,6 +45,22 @@ def within_longer_names(listed: NamedSpans, found: NamedSpans, capitals: Capital
     whole = alike & (listed.end - listed.start > 1)
     parts: Bools = inside & ~whole & (count_within(further, around.start, around.end) > 0)
     return parts
+
+
+def _by_script(found: NamedSpans, corpus: Corpus, capitals: Capitals) -> NamedSpans:
+    """Within English, another script only repeats a name. A sentence in one has its capitals."""
+    forms, starts, ends = corpus.tokens.form, corpus.offsets[:-1], corpus.offsets[1:]
+    other = forms.test(lambda form: _WORD.search(form) and not _LATIN.search(form))
+    if not other.any():
+        return found
+    latin = forms.test(_LATIN.search)
+    foreign = count_within(other, starts, ends) > count_within(latin, starts, ends)
+    foreign = np.repeat(foreign, corpus.sentences.length)
+    start, end = capitals.runs(~foreign)
+    runs = NamedSpans.spelled(corpus, start, end, Symbols.repeat(UNTYPED, len(start)))
+    found = found[count_within(latin & ~foreign, found.start, found.end) > 0]
+    both = NamedSpans.concat([found, runs])
+    return both[np.argsort(both.start)]
 
 
 def _in_usual_case(corpus: Corpus, capitals: Capitals) -> Corpus:

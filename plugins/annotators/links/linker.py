@@ -45,13 +45,14 @@ class Linker(Annotator):
         kept = np.array([entity is not None for entity in found])
         entities = [entity for entity in found if entity]
         first = corpus.offsets[sentence]
-        spans = (np.r_[mentions.start, start - first], np.r_[mentions.end, end - first])
         numbers = {entity: number for number, entity in enumerate(dict.fromkeys(entities))}
         cluster = np.array([numbers[entity] for entity in entities])
         own = np.unique(cluster, return_index=True)[1][cluster]  # the entity's first named mention
         types = Symbols.of(entity.type for entity in entities)
         linked = Mentions(
-            *(column[kept].astype(np.int32) for column in (sentences, *spans)),
+            sentences[kept].astype(np.int32),
+            np.r_[mentions.start, start - first][kept].astype(np.int32),
+            np.r_[mentions.end, end - first][kept].astype(np.int32),
             Symbols.concat([mentions.type, types[len(mentions) :]]) if given else types,
             Symbols.of(entity.name for entity in entities),
             listed=np.append(mentions.filled("listed"), np.zeros(len(anaphors), bool))[kept],

@@ -55,8 +55,8 @@ class Cues:
                 words = (token for chunk in phrase.split() for token in split(chunk))
                 roles[tuple(map(fold, words))].add(Role(name.lower()))
         self._by_first: dict[str, list[Phrase]] = defaultdict(list)
-        for phrase in sorted(roles, key=len, reverse=True):
-            self._by_first[phrase[0]].append(Phrase(phrase, frozenset(roles[phrase])))
+        for cue in sorted(roles, key=len, reverse=True):
+            self._by_first[cue[0]].append(Phrase(cue, frozenset(roles[cue])))
         bearing = set(list(Role)[:6]) | {Role.SOMEONE_ELSE}
         self.signs = {"?"} | {max(words, key=len) for words in roles if roles[words] & bearing}
         """A sentence without one of these words states all that it says."""

@@ -48,7 +48,7 @@ def normal_form(text: str, english: bool) -> NormalForm:
     >>> normal_form("Copen-\nhagen² is heparin\u2011free", english=True).text
     'Copenhagen is heparin-free'
     """
-    pieces, places, shifts, done = [], [], [0], 0
+    pieces, places, shifts, done = list[str](), [], [0], 0
     for sign in _ANY_SIGN.finditer(text):
         found = _TYPESET.match(text, sign.start()) if sign.start() >= done else None
         if found and (new := _replacement(found, english)) is not None:

@@ -37,6 +37,7 @@ def test_a_hand_written_file_fires_on_every_match(cli):
         "patterns": ["$1 founded $2"],
         "weights": [None],
         "text": "Ada Founded Acme .",
+        "status": "stated",
     }
 
 

@@ -39,5 +39,5 @@ def test_score_prepares_text_in_the_models_language():
     Path("de.tsv").write_text("".join(f"{who}\tborn_in\t{where}\n" for who, where in facts))
     relsift.run("de.txt", *QUICK, facts="de.tsv", language="de", output="de")
     scored = relsift.score("de/model", "de.txt", facts="de.tsv").result
-    assert (scored.headline["f1"], scored.headline["gold"]) == (1, 36)
+    assert (scored.headline["f1"], scored.headline["gold"]) == (1, len(facts))
     assert scored.config["language"] == "de"

@@ -72,7 +72,7 @@ def test_a_table_is_read_again_when_its_encoding_is_given(tmp_path):
         found = relsift.try_pattern(
             "$1 led $2", tmp_path / "a.txt", facts=tmp_path / "f.tsv", **settings
         )
-        return sum(bool(attempt.relations) for attempt in found.attempts)
+        return sum("led" in attempt.relations for attempt in found.attempts)
 
     assert (labelled(), labelled(encoding="cp1250")) == (5, 10)
 

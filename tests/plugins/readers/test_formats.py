@@ -212,10 +212,9 @@ def test_brat_is_cut_by_the_runs_tokenizer_and_recall_counts_what_is_lost(tmp_pa
 def test_recall_counts_every_fact_of_a_document(shared):
     corpus = Inputs([shared / "formats" / "pubtator" / "CDR_DevelopmentSet.PubTator.txt.gz"]).read()
     assert len(corpus.unreachable) == corpus.skipped[ACROSS] > 200
-    assert (
-        score_relations(Predictions(NONE, Symbols.of([]), NONE), corpus)["gold"]
-        == len(corpus.relations) + corpus.skipped[ACROSS]
-    )
+    pairs = set(corpus.entity_pairs(corpus.relations).tolist())
+    figures = score_relations(Predictions(NONE, Symbols.of([]), NONE), corpus)
+    assert figures["gold"] == len(pairs) + corpus.skipped[ACROSS]
 
 
 def test_tacred_with_numbers_as_strings():

@@ -6,7 +6,12 @@ import pytest
 from relsift.core import Mention, Sentence, UserError, corpus_of
 from relsift.plugins.annotators.entities.finder import NO_CAPITALS, EntityFinder
 from relsift.plugins.annotators.entities.gazetteer import Gazetteer, longest
-from relsift.plugins.annotators.settings import EntitySettings, NameSettings, SpacySettings
+from relsift.plugins.annotators.settings import (
+    CapitalsSettings,
+    EntitySettings,
+    NameSettings,
+    SpacySettings,
+)
 from relsift.plugins.annotators.with_spacy import SpacyEntities, SpacyTagger
 
 
@@ -59,12 +64,12 @@ def test_listed_names(sheet, tokenised, text, expected):
         ("Bo Li of Acme left the University of Leeds.", ["Bo Li", "Acme", "University of Leeds"]),
         ("In Rio de Janeiro, Jan van der Berg won.", ["Rio de Janeiro", "Jan van der Berg"]),
         ("So Paris Hilton flew to Paris.", ["Paris Hilton", "Paris/LOC"]),
-        ("On May 5, 1990, it paid 3 million.", ["May 5, 1990/DATE", "3 million/NUMBER"]),
+        ("On May 5, 1990, it paid 3 million.", ["1990-05-05/DATE", "3000000/NUMBER"]),
         ("In 1990\n\n12 went to www.a.org.", ["1990/DATE", "12/NUMBER", "www.a.org/URL"]),
     ],
 )
-def test_names_and_values_in_no_table(sheet, tokenised, text, expected):
-    finder = EntityFinder(EntitySettings(names=sheet("Paris\tLOC")))
+def test_capitals_and_values_in_no_table(sheet, tokenised, text, expected):
+    finder = EntityFinder(CapitalsSettings(names=sheet("Paris\tLOC")))
     assert found(finder, tokenised(text)) == expected
 
 
@@ -78,7 +83,7 @@ def test_only_the_values_that_facts_are_about_are_found(sheet, tokenised):
     finder = EntityFinder(EntitySettings(facts=sheet("Ada\tborn\t1815")))
     finder.fit(tokenised("Ada was born in 1815."), 0)
     corpus = tokenised("Bo, 40, came in 1815 and in May 1815 and in 1900.")
-    assert found(finder, corpus) == ["Bo", "1815/DATE", "May 1815/DATE", "1900/DATE"]
+    assert found(finder, corpus) == ["Bo/person", "1815/DATE", "1815-05/DATE", "1900/DATE"]
 
 
 def test_a_table_may_have_capitals_that_the_text_lacks(sheet, tokenised):

@@ -30,9 +30,12 @@ def test_each_occurrence_of_a_fact_is_labelled_and_counted(sheet):
 
 
 @pytest.mark.parametrize(("negatives", "pairs"), [("known", 2), ("listed", 6), ("all", 12)])
-def test_pairs_with_a_strange_name_are_left_out(sheet, negatives, pairs):
+def test_pairs_with_a_strange_name_count_less_or_not_at_all(sheet, negatives, pairs):
+    rows = [sentence("Ada/P", "Acme/O", "Bo/P", "Cy/P")]
     tables = {"facts": sheet("Ada\tled\tAcme"), "names": sheet("Bo\tPER", "names.tsv")}
-    corpus = label([sentence("Ada/P", "Acme/O", "Bo/P", "Cy/P")], negatives=negatives, **tables)
+    weights = label(rows, negatives=negatives, **tables).candidates.weight
+    assert sorted(weights) == pytest.approx([0.3] * (12 - pairs) + [1] * pairs)
+    corpus = label(rows, negatives=negatives, unknown_weight=0, **tables)
     assert (len(corpus.judged().candidates), corpus.skipped[UNKNOWN]) == (pairs, 12 - pairs)
 
 
@@ -40,7 +43,7 @@ def test_types_must_fit_in_both_directions_of_a_symmetric_relation(sheet):
     facts = sheet("head,relation,tail,head_type,tail_type\nFord,backs,Acme,PER,ORG\n")
     rows = [sentence("Ford/per", "Acme/ENTITY"), sentence("Ford/ORG", "Acme/ORG")]
     assert facts_in(label(rows, facts=facts)) == [(0, "backs", 1)]
-    both = label(rows, facts=facts, symmetric=("backs",))
+    both = label(rows, facts=facts, symmetric=("Backs",))
     assert facts_in(both) == [(0, "backs", 1), (1, "backs", 0)]
 
 

@@ -98,10 +98,8 @@ def test_damaged_weights_are_refused(trained, tmp_path, damage):
 
 
 def test_the_shipped_model_is_small_and_only_for_english():
-    assert (
-        sum(file.stat().st_size for file in Path(english.__file__).parents[3].rglob("*.npz"))
-        < 5_000_000
-    )
+    files = [*Path(english.__file__).parents[1].rglob("*.npz")]
+    assert 0 < sum(file.stat().st_size for file in files) < 5_000_000
     with pytest.raises(UserError, match=r"parser\.treebank"):
         fitted(language="pt")
 
