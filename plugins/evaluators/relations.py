@@ -1,5 +1,7 @@
 """Micro-averaged scores of the relations found in held-out sentences."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from relsift.core import Corpus, Evaluator, Metrics
@@ -107,6 +109,6 @@ def score_unseen_pairs(found: Predictions, corpus: Corpus, train: Corpus) -> Met
         return (low < 0) | ~among(low * np.int64(len(train.names.names)) + high, seen)
 
     correct = are_correct(found, corpus)[unseen(corpus.candidates[found.candidate])]
-    return figures(
-        correct, len(corpus.expected) if corpus.distant else int(unseen(corpus.relations).sum())
-    )
+    new = replace(corpus, relations=corpus.relations[unseen(corpus.relations)])
+    # A table's held-out facts are all new, and so are those that no candidate reaches.
+    return figures(correct, len(new.expected) - len(new.unreachable) * (not corpus.distant))

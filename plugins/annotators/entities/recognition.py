@@ -15,6 +15,7 @@ from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
 from relsift.plugins.shared.english.vocabulary import english_vocabulary
 
 _WORD, _LATIN = re.compile(r"[^\W_]"), re.compile(r"[\dA-Za-zÀ-ž]")
+_OPENERS = english.word_set("He She It They His Her Its Their We Was Is Did Does Has Were Are")
 _NO_NAMES = english.TITLES | english.DAYS
 
 
@@ -25,9 +26,12 @@ def recognised(
     found = recogniser.find(_in_usual_case(corpus, capitals) if in_english else corpus)
     wordy = corpus.tokens.form.test(lambda form: form not in _NO_NAMES and _WORD.search(form))
     wordy &= ~capitals.headings & (in_english | ~capitals.uniform)
-    found = found[count_within(wordy, found.start, found.end) > 0]
-    if capitals.uniform.any():
-        found = NamedSpans.spelled(corpus, found.start, found.end, found.type)
+    start = found.start
+    if in_english:  # "Was Ada born here?" and "She left" have a capital for their place alone.
+        opener = corpus.tokens.form.test(_OPENERS.__contains__) & capitals.initial
+        start = start + opener[start]
+    kept = count_within(wordy, start, found.end) > 0
+    found = NamedSpans.spelled(corpus, start[kept], found.end[kept], found.type[kept])
     return _by_script(found, corpus, capitals) if in_english else found
 
 

@@ -1,5 +1,6 @@
 """The entities of one document: which names belong together, and which entity a pronoun means."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -64,7 +65,7 @@ def joined(entities: list[Referent]) -> dict[Referent, Referent]:
 
 def _fuller_entity(short: Referent, others: Sequence[Referent]) -> Referent | None:
     """The entity of which a name is the surname, the first words or the acronym, if any is."""
-    size, key = len(short.words), name_key(short.name)
+    size, acronym = len(short.words), re.sub("^[Tt]he ", "", short.name)
     sons = _SONS.intersection(map(name_key, short.name.split()))
     for other in others:
         if other is short or len(other.name) <= len(short.name) or not size:
@@ -81,7 +82,11 @@ def _fuller_entity(short: Referent, others: Sequence[Referent]) -> Referent | No
         mistyped = short.kind in ("other", "person") and not short.listed
         if other.kind == "organization" and words[:size] == short.words and (alike or mistyped):
             return other
-        if short.name.isupper() and len(key) > 1 and initials(other.name).lower() == key:
+        if (
+            acronym.isupper()
+            and len(acronym) > 1
+            and initials(other.name).lower() == name_key(acronym)
+        ):
             return other
     return None
 
@@ -128,7 +133,8 @@ def _fits(entity: Referent, anaphor: Anaphor) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def _words_of(name: str) -> list[str]:
-    return [key for key in map(name_key, name.replace(",", " ").split()) if key not in _SUFFIXES]
+    words = re.sub("^[Tt]he ", "", name).replace(",", " ").split()
+    return [key for key in map(name_key, words) if key not in _SUFFIXES]
 
 
 @lru_cache(maxsize=1 << 16)
