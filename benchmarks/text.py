@@ -15,7 +15,7 @@ from spacy.util import filter_spans
 
 from relsift.core.io.inputs import Inputs
 from relsift.plugins.annotators.entities.finder import EntityFinder
-from relsift.plugins.annotators.settings import EntitySettings, NameSettings, TokenizerSettings
+from relsift.plugins.annotators.settings import CapitalsSettings, NameSettings, TokenizerSettings
 from relsift.plugins.annotators.tokens.tokenizer import Tokenizer
 
 
@@ -48,8 +48,8 @@ def rows(name, language):
     theirs = seconds(lambda: pairs.append(with_spacy(folder, language)), 2)
     for task, settings, learn in [
         ("listed names", NameSettings, False),
-        ("with unlisted names and values", EntitySettings, False),
-        ("learning from the text first", EntitySettings, True),
+        ("with runs of capitals and values", CapitalsSettings, False),
+        ("learning from the text first", CapitalsSettings, True),
     ]:
         work = partial(with_relsift, folder, language, settings, learn)
         yield (

@@ -57,7 +57,7 @@ def read_patterns(path: AnyPath) -> PatternFile:
                 (name, _number(record[name], name)) for name in OF_RELATION if record.get(name)
             ]
         except ValueError as error:
-            remedy = "Give a cell for each column, with tabs between them."
+            remedy = f"Mend the cell. The columns are {', '.join(header)}, with tabs between."
             raise UserError(str(error), remedy, path, row.line) from None
         for column, value in cells:
             owner = "all relations" if column == "exclusive" else record["relation"]

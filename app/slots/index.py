@@ -19,6 +19,7 @@ from relsift.core import Corpus, Sentence, UserError, corpus_of, sentences_of
 from relsift.core.data.text import fold
 from relsift.core.io.outputs import clear_drafts, staged
 from relsift.plugins.shared.inputs import INDEX_ID
+from relsift.plugins.shared.normal_form import normal_form
 from relsift.slots.aliases import Alias
 
 APPLICATION_ID = int.from_bytes(INDEX_ID)
@@ -208,7 +209,9 @@ def _record(sentence: Sentence) -> bytes:
 def _terms(sentence: Sentence) -> str:
     """Where the input marks the mentions, no model adds any, so only those are worth finding."""
     if sentence.mentions is None:
-        text = " ".join([_ANY_TEXT, sentence.text or "", *sentence.forms])
+        written = sentence.text or ""
+        spellings = dict.fromkeys([written, normal_form(written, english=False).text])
+        text = " ".join([_ANY_TEXT, *spellings, *sentence.forms])
         # SQLite splits and folds ASCII as `WORD` and `fold` do.
         return text if text.isascii() else " ".join(WORD.findall(fold(text)))
     names = []

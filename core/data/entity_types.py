@@ -31,10 +31,10 @@ _KEYS, _BROADER = (
 def type_key(name: str) -> str:
     """Equal for the names of one type.
 
-    >>> {type_key(name) for name in ("PER", "PERSON", "Peop", "person")}
+    >>> {type_key(name) for name in ("PER", "PERSON", "Peop", "Pers.")}
     {'person'}
     """
-    return _KEYS.get(folded := fold(name), folded)
+    return _KEYS.get(folded := fold(name).rstrip("."), folded)
 
 
 def broad_type(name: str) -> str:

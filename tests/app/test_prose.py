@@ -47,6 +47,7 @@ def facts(request, tmp_path):
         "It rained in Oslo.[1][2] Niels Bohr[3] was born in Copenhagen.",
         "They moved to the U.S. Niels Bohr was born in Copenhagen.",
         "She took vitamin D. Niels Bohr was born in Copenhagen.",
+        "\x1b[32mNiels Bohr\x1b[0m was born in Copenhagen.",
         "CONCLUSIONS: Niels Bohr was born in Copenhagen.",
         "Niels Bohr\nwas born in\nCopenhagen.",
         "Physics\nNiels Bohr was born in Copenhagen\nOslo is cold\nBergen is wet",
@@ -114,3 +115,11 @@ def test_layout_is_judged_for_each_paragraph(facts, width):
     ]
     text = f"{short}\n\n" * 400 + textwrap.fill(prose, width)
     assert facts(text) == [*listed * 400, APPLE, BOHR]
+
+
+def test_an_index_finds_a_name_that_a_lines_end_divides(tmp_path):
+    (tmp_path / "p.tsv").write_text(PATTERNS)
+    (tmp_path / "a.txt").write_text("Ada Love-\nlace was born in London.")
+    relsift.index(tmp_path / "a.txt", output=tmp_path / "index")
+    answers = relsift.query(tmp_path / "p.tsv", tmp_path / "index", "Ada Lovelace")
+    assert [fill.filler for fill in answers] == ["London"]

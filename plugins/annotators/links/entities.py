@@ -21,6 +21,12 @@ DECAY = 0.5  # of an entity's salience with each sentence (Lappin and Leass 1994
 SUBJECT, OTHER = 1.0, 0.25  # the salience that a mention brings
 TOPIC = 0.6  # that which the document's first entity never loses, as much text is about one
 LEAST_SALIENCE = 0.1
+# How far a name's vector lies from the middle of these two kinds, if its gender is likely or plain.
+LIKELY, PLAIN = 0.1, 0.22
+_WOMEN = """mary anna maria elizabeth sarah susan laura julia helen emma margaret edith agnes ingrid
+    fatima priya keiko svetlana giulia carmen amina greta beatrice florence harriet gertrude"""
+_MEN = """john james peter robert david michael thomas paul carlos hans george edward walter lars
+    ahmed rajesh hiroshi sergei giuseppe pedro kwame otto pierre arthur ludwig william"""
 _SUFFIXES = {name_key(word) for word in english.NAME_ENDINGS | {"II", "III", "IV", ","}}
 _SONS = {"jr", "sr", "ii", "iii", "iv"}
 
@@ -112,6 +118,10 @@ class Salience:
             e: None for e in self._entities if self._weight(e, sentence) >= LEAST_SALIENCE
         }
         fitting = [entity for entity in self._entities if _fits(entity, anaphor)]
+        if anaphor.gender and len(fitting) > 1:
+            agreement = [anaphor.gender * (e.gender or _lean(e.name)) for e in fitting]
+            if max(agreement) > LIKELY:
+                fitting = [e for e, x in zip(fitting, agreement, strict=True) if x > -LIKELY]
         best = max(fitting, key=lambda entity: self._weight(entity, sentence), default=None)
         if best and anaphor.gender:
             best.gender = anaphor.gender
@@ -125,10 +135,10 @@ class Salience:
 
 
 def _fits(entity: Referent, anaphor: Anaphor) -> bool:
-    untyped_person = entity.type == UNTYPED and anaphor.gender and _gender_of(entity.name)
-    if not (entity.kind in anaphor.types or untyped_person):
-        return False
-    return not anaphor.gender or (entity.gender or _gender_of(entity.name)) != -anaphor.gender
+    agreement = anaphor.gender and anaphor.gender * (entity.gender or _lean(entity.name))
+    if entity.type == UNTYPED:  # Only its name shows it to be a person.
+        return agreement > PLAIN
+    return entity.kind in anaphor.types and agreement > -PLAIN
 
 
 @lru_cache(maxsize=1 << 16)
@@ -138,21 +148,17 @@ def _words_of(name: str) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _gender_of(name: str) -> int:
-    """-1 or 1 where a full name's first word is plainly nearer to men's names or to women's."""
+def _lean(name: str) -> float:
+    """How much nearer a full name's first word is to women's names than to men's."""
     first, *rest = name.split()
-    words = english_vocabulary()
-    lean = float(words.vectors(words.ranks([first]))[0] @ _feminine()) if rest else 0.0
-    return int(np.sign(lean)) if abs(lean) > 0.2 else 0
+    words, (axis, middle) = english_vocabulary(), _feminine()
+    rank = words.ranks([first])
+    return float((words.vectors(rank)[0] - middle) @ axis) if rest and rank[0] < len(words) else 0.0
 
 
 @cache
-def _feminine() -> Floats:
+def _feminine() -> tuple[Floats, Floats]:
+    """The direction from men's names to women's, and the point between them."""
     words = english_vocabulary()
-
-    def mean(names: str) -> Floats:
-        return np.asarray(words.vectors(words.ranks(names.split())).mean(axis=0))
-
-    axis = mean("mary anna maria elizabeth sarah susan laura julia helen emma")
-    axis -= mean("john james peter robert david michael thomas paul carlos hans")
-    return axis / np.linalg.norm(axis)
+    women, men = (words.vectors(words.ranks(each.split())).mean(axis=0) for each in (_WOMEN, _MEN))
+    return (women - men) / np.linalg.norm(women - men), (women + men) / 2

@@ -14,7 +14,6 @@ from relsift.plugins.annotators import english
 from relsift.plugins.annotators.settings import TokenizerSettings
 from relsift.plugins.annotators.spans import flags_at
 from relsift.plugins.annotators.tokens import clauses
-from relsift.plugins.annotators.tokens.normal_form import normal_form
 from relsift.plugins.annotators.tokens.punkt import (
     learn_abbreviations,
     learn_starters,
@@ -22,6 +21,7 @@ from relsift.plugins.annotators.tokens.punkt import (
 )
 from relsift.plugins.annotators.tokens.words import Pieces, chunks_of, text_offsets, tokens_of
 from relsift.plugins.shared.languages import is_english
+from relsift.plugins.shared.normal_form import normal_form
 from relsift.plugins.shared.tables import read_facts, read_names
 
 SAMPLE = 1 << 20  # tokens, about, to learn from; by then the abbreviations in use have recurred

@@ -1,7 +1,7 @@
 """Text without what typesetting added to it, and the way back to offsets in the original.
 
-Invisible characters and the marks of footnotes go, all hyphens become `-`, ligatures are spelled
-out, and a word that a line's end divided is joined.
+Invisible characters, a terminal's colours and the marks of footnotes go, all hyphens become `-`,
+ligatures are spelled out, and a word that a line's end divided is joined.
 """
 
 import re
@@ -20,9 +20,9 @@ _TYPESET = re.compile(
     rf"(?P<divided>[-\u2010\u2011\xad]{_LINE_END})"
     rf"|(?P<note>[{_RAISED}†‡]+(?:[,˒–-][{_RAISED}]+)*"
     rf"|\[(?:\d{{1,3}}(?:[,–-] ?\d{{1,3}})*|citation needed)\])"
-    rf"|(?P<joiner>[\u200c\u200d])|[{''.join(NORMAL)}®™]"
+    rf"|(?P<joiner>[\u200c\u200d])|[{''.join(NORMAL)}®™]|\x1b\[[\d;]*m"
 )
-_ANY_SIGN = re.compile(rf"[\[\u200c\u200d{_RAISED}†‡®™{''.join(NORMAL)}]|-[ \t]*[\r\n]")
+_ANY_SIGN = re.compile(rf"[\[\x1b\u200c\u200d{_RAISED}†‡®™{''.join(NORMAL)}]|-[ \t]*[\r\n]")
 _BEFORE = regex.compile(r"(?r)[\p{L}\p{M}\d]{1,40}")
 _AFTER = regex.compile(r"[\p{L}\p{M}\d]{1,40}")
 _CONJUNCTIONS = ("and", "or", "to", "und", "oder", "bis")  # as in "pre- and post-war"
