@@ -7,7 +7,8 @@ import numpy as np
 
 from relsift.core.data import tagsets
 from relsift.core.data.columns import Bools, Ints, offsets_of
-from relsift.core.data.corpus import PARTLY_TAGGED, Corpus, PairTable
+from relsift.core.data.corpus import Corpus
+from relsift.core.data.renumbering import PARTLY_TAGGED, PairTable
 from relsift.core.data.tables import Mentions, Pairs, Relations
 from relsift.core.data.trees import find_non_tree
 

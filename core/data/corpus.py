@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from relsift.core.data.columns import (
     offsets_of,
     ranges,
 )
+from relsift.core.data.renumbering import concatenated, taken
 from relsift.core.data.tables import (
     Candidates,
     Facts,
@@ -40,12 +41,10 @@ if TYPE_CHECKING:
 
 Layer: TypeAlias = Literal["tokens", "mentions", "entities", "relations", "status", "tags", "trees"]
 TagSet: TypeAlias = Literal["universal", "penn", "induced", "other"]
-PairTable = TypeVar("PairTable", bound=Pairs)
 
 MAX_TOKENS = 500
 MAX_MENTIONS = 100
 OVERSIZED = f"sentences over {MAX_TOKENS} tokens or {MAX_MENTIONS} mentions (no pairs tried)"
-PARTLY_TAGGED = "sentences whose tags were set aside, because others have none"
 
 NONE: Ints = np.empty(0, np.int32)
 NO_RELATIONS = Relations(NONE, NONE, Symbols.of([]))
@@ -307,29 +306,7 @@ class Corpus:
         """The sentences at these rows, each once and in corpus order."""
         kept = np.zeros(len(self), bool)
         kept[rows] = True
-        if kept.all():
-            return self
-        mention_kept = kept[self.mentions.sentence]
-        mentions = self.mentions[mention_kept]
-        new_row = np.cumsum(mention_kept, dtype=np.int32) - 1
-
-        new_sentence = np.cumsum(kept, dtype=np.int32) - 1
-        unreachable = self.unreachable[kept[self.unreachable.sentence]]
-
-        def renumber(pairs: PairTable) -> PairTable:
-            pairs = pairs[mention_kept[pairs.head]]
-            return replace(pairs, head=new_row[pairs.head], tail=new_row[pairs.tail])
-
-        return replace(
-            self,
-            sentences=self.sentences[kept],
-            tokens=self.tokens[np.repeat(kept, self.sentences.length)],
-            mentions=replace(mentions, sentence=new_sentence[mentions.sentence]),
-            candidates=renumber(self.candidates),
-            relations=renumber(self.relations),
-            negatives=renumber(self.negatives),
-            unreachable=replace(unreachable, sentence=new_sentence[unreachable.sentence]),
-        )
+        return self if kept.all() else taken(self, kept)
 
     def parts(self, candidates: int) -> Iterator[Corpus]:
         """Runs of documents with about this many candidates, to bound what matching holds."""
@@ -351,44 +328,4 @@ class Corpus:
     @staticmethod
     def concat(parts: Sequence[Corpus]) -> Corpus:
         """One corpus after another. No two of them share a document."""
-        if len(parts) == 1:
-            return parts[0]
-        sentences, mentions, candidates, relations, negatives, unreachable = [], [], [], [], [], []
-        documents_before = sentences_before = mentions_before = 0
-
-        def shift(pairs: PairTable, by: int) -> PairTable:
-            return replace(pairs, head=pairs.head + by, tail=pairs.tail + by)
-
-        for part in parts:
-            document = np.cumsum(changes(part.sentences.document)) + documents_before - 1
-            sentences.append(replace(part.sentences, document=document))
-            sentence = part.mentions.sentence + sentences_before
-            mentions.append(replace(part.mentions, sentence=sentence))
-            candidates.append(shift(part.candidates, mentions_before))
-            relations.append(shift(part.relations, mentions_before))
-            negatives.append(shift(part.negatives, mentions_before))
-            lost = part.unreachable
-            unreachable.append(replace(lost, sentence=lost.sentence + sentences_before))
-            documents_before += len(part.document_offsets) - 1
-            sentences_before += len(part)
-            mentions_before += len(part.mentions)
-
-        tokens = Tokens.concat([part.tokens for part in parts])
-        skipped = sum((part.skipped for part in parts), Counter[str]())
-        tagsets = {part.tagset for part in parts if part.tagset}
-        if tagsets and tokens.tag is None:
-            skipped[PARTLY_TAGGED] += sum(len(part) for part in parts if part.tagset)
-        return Corpus(
-            Sentences.concat(sentences),
-            tokens,
-            Mentions.concat(mentions),
-            Candidates.concat(candidates),
-            Relations.concat(relations),
-            Relations.concat(negatives),
-            Facts.concat(unreachable),
-            tagset=None if tokens.tag is None else tagsets.pop() if len(tagsets) == 1 else "other",
-            marked=any(part.marked for part in parts),
-            distant=any(part.distant for part in parts),
-            counts=sum((part.counts for part in parts), Counter[str]()),
-            skipped=skipped,
-        )
+        return parts[0] if len(parts) == 1 else concatenated(parts)

@@ -17,7 +17,7 @@ def names(found):
 
 
 def table(path):
-    with open(path, encoding="utf-8-sig") as rows:
+    with Path(path).open(encoding="utf-8-sig") as rows:
         return list(csv.DictReader(rows, delimiter="\t"))
 
 

@@ -46,10 +46,12 @@ def test_a_listed_name_wins(sheet, tokenised):
 
 
 def test_lower_case_terms_are_learned_from_a_table(sheet, tokenised, reloaded):
-    drugs = "aspirin heparin warfarin lithium morphine cocaine caffeine insulin codeine".split()
+    drugs = "aspirin heparin warfarin lithium morphine cocaine caffeine insulin codeine"
     frames = ["Patients took {} daily.", "A dose of {} was given.", "The effect of {} was small."]
-    text = "\n".join(frame.format(drug) for frame in frames for drug in drugs)
-    finder = EntityFinder(EntitySettings(names=sheet("\n".join(f"{d}\tdrug" for d in drugs))))
+    text = "\n".join(frame.format(drug) for frame in frames for drug in drugs.split())
+    finder = EntityFinder(
+        EntitySettings(names=sheet("\n".join(f"{d}\tdrug" for d in drugs.split())))
+    )
     finder.fit(tokenised(text), 0)
     for each in (finder, reloaded(finder, EntityFinder(EntitySettings()))):
         assert found(each, tokenised("A dose of ibuprofen was given.")) == {"ibuprofen": "drug"}
