@@ -54,6 +54,8 @@ class Cues:
             for phrase in filter(str.strip, phrases.split(",")):
                 words = (token for chunk in phrase.split() for token in split(chunk))
                 roles[tuple(map(fold, words))].add(Role(name.lower()))
+        if file and not roles:
+            raise UserError("this file holds no cues", "Add some, or set status=none.", file)
         self._by_first: dict[str, list[Phrase]] = defaultdict(list)
         for cue in sorted(roles, key=len, reverse=True):
             self._by_first[cue[0]].append(Phrase(cue, frozenset(roles[cue])))

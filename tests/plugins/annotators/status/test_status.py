@@ -79,3 +79,7 @@ def test_a_file_of_ones_own(tmp_path):
     file.write_text("# mine\nnegation: not\n")
     with pytest.raises(UserError, match=r"cues.txt.*2.*'negation' is not the role"):
         statuses(texts, file=str(file))
+
+    file.write_text("")
+    with pytest.raises(UserError, match="holds no cues"):
+        statuses(texts, file=str(file))
