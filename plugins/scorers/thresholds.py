@@ -14,6 +14,7 @@ log = logging.getLogger("relsift")
 
 # F1 is flat and its peak is noise, so the threshold is the middle of those with this share of it.
 PLATEAU = 0.92
+NOISE = 1.5  # of F1, relative to it and times the root of the number of labels
 MOST_NEW = 30  # facts that a relation may report in the training text, for each that it was given
 JUDGED_PRECISION, LEAST_JUDGED = 0.55, 50
 
@@ -23,11 +24,12 @@ def curve_of(found: Predictions, corpus: Corpus) -> Curve:
     return curve(found.score, are_correct(found, corpus), len(corpus.expected))
 
 
-def for_best_f1(points: Curve) -> float:
-    """The threshold for labels that are complete."""
+def for_best_f1(points: Curve, labels: int = 1) -> float:
+    """The threshold for complete labels. The more there are, the nearer it keeps to the peak."""
     if not points.f1.any():
         return 0.5
-    plateau = points.threshold[points.f1 >= PLATEAU * points.f1.max()]
+    share = max(PLATEAU, 1 - NOISE / labels**0.5)
+    plateau = points.threshold[points.f1 >= share * points.f1.max()]
     return float(plateau[0] + plateau[-1]) / 2
 
 

@@ -114,7 +114,7 @@ def _calibrated(columns: Ints, weights: Weights, log_odds: dict[str, float], hel
 
     moved, found = shifted(shift)
     if not corpus.distant:
-        threshold = for_best_f1(curve_of(found, corpus))
+        threshold = for_best_f1(curve_of(found, corpus), len(corpus.expected))
     elif (threshold := for_table(found, corpus)) < LEAST_THRESHOLD:
         moved, found = shifted(shift + _logit(LEAST_THRESHOLD) - _logit(threshold))
         threshold = LEAST_THRESHOLD
