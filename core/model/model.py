@@ -90,7 +90,8 @@ class Model:
     def weigh(self, fired: csr_array, corpus: Corpus) -> Predictions:
         """What the fired rules suggest at any score; with its status, where that can matter."""
         found, weights = self.score(fired), self.weights
-        least = min(LEAST_POOLED, weights.threshold, *weights.thresholds.values())
+        pooled = [LEAST_POOLED] * ("entities" in corpus.has)
+        least = min([weights.threshold, *weights.thresholds.values(), *pooled])
         if "status" in self.preparer.stages and len(rows := np.flatnonzero(found.score >= least)):
             some, status = found[rows], np.zeros(len(found), np.int8)
             pairs = corpus.candidates[some.candidate]

@@ -16,6 +16,8 @@ from relsift.core.run.curves import curve, precision_recall_f1
 from relsift.core.run.pipeline import Run
 from relsift.plugins.evaluators.evidence import evidence_of
 
+SAMPLE = 5_000  # sentences that are scored from their words alone
+
 
 class RelationEvaluator(Evaluator):
     needs = frozenset({"relations"})
@@ -77,6 +79,7 @@ def score_relations(found: Predictions, corpus: Corpus) -> Metrics:
 
 def score_from_text(model: Model, corpus: Corpus) -> Metrics:
     """As `extract` would do on the words alone. A fact counts once for each document."""
+    corpus = corpus.take(corpus.sentences.document % (1 + len(corpus) // SAMPLE) == 0)
     document = corpus.sentences.document[corpus.mentions.sentence].tolist()
     entity, spelling = corpus.entities.tolist(), corpus.spellings.map(fold).tolist()
     entity_of = dict(zip(zip(document, spelling, strict=True), entity, strict=True))

@@ -2,11 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Set
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from relsift.core import UserError
+import numpy as np
+
+from relsift.core import Symbols, UserError
+from relsift.core.data.columns import Bools
 from relsift.core.data.text import fold
 from relsift.plugins.annotators.tokens.words import split
 from relsift.plugins.shared.languages import code_of, is_english
@@ -59,16 +63,24 @@ class Cues:
         self._by_first: dict[str, list[Phrase]] = defaultdict(list)
         for cue in sorted(roles, key=len, reverse=True):
             self._by_first[cue[0]].append(Phrase(cue, frozenset(roles[cue])))
-        bearing = set(list(Role)[:6]) | {Role.SOMEONE_ELSE}
-        self.signs = {"?"} | {max(words, key=len) for words in roles if roles[words] & bearing}
-        """A sentence without one of these words states all that it says."""
+        self._roles = roles
+
+    def starts(self, words: Symbols, roles: Set[Role]) -> Bools:
+        """[tokens]: where a cue with one of these roles may start, by its first two words."""
+        cues = [cue for cue, own in self._roles.items() if own & roles]
+        known = list(dict.fromkeys(word for cue in cues for word in cue[:2]))
+        opens = np.zeros((len(known) + 1, len(known) + 1), bool)
+        for first, *rest in cues:
+            opens[known.index(first), known.index(rest[0]) if rest else slice(None)] = True
+        ids = words.encode(known)
+        return opens[ids, np.roll(ids, -1)]
 
     def at(self, words: list[str], token: int) -> Phrase | None:
         """The cue that starts at a token, if any."""
-        options = self._by_first.get(words[token], ())
-        return next(
-            (c for c in options if tuple(words[token : token + len(c.words)]) == c.words), None
-        )
+        for cue in self._by_first.get(words[token], ()):
+            if tuple(words[token : token + len(cue.words)]) == cue.words:
+                return cue
+        return None
 
 
 def shipped_cues(language: str) -> Path | None:

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from relsift.core import Annotator, Corpus, Origin, Source, Symbols
-from relsift.core.data.columns import among
+from relsift.core.data.columns import Ints, among
 from relsift.core.data.tables import Status
 from relsift.plugins.annotators.settings import CueSettings
 from relsift.plugins.annotators.spans import count_within
-from relsift.plugins.annotators.status.cues import Cues, shipped_cues
-from relsift.plugins.annotators.status.scope import Clauses
+from relsift.plugins.annotators.status.cues import Cues, Role, shipped_cues
+from relsift.plugins.annotators.status.scope import NEAR, Clauses
 
 FILE = "cues.txt"
 LEAST_FACTS = 3  # that people labelled despite a cue, for it not to bear on their relation
@@ -58,14 +58,9 @@ class CueJudge(Annotator):
     def annotate(self, corpus: Corpus) -> Corpus:
         relations, mentions, words = corpus.relations, corpus.mentions, corpus.words
         sentence = mentions.sentence[relations.head]
-        signs = count_within(
-            words.test(self._cues.signs.__contains__),
-            corpus.offsets[sentence],
-            corpus.offsets[sentence + 1],
-        )
         status, cues = np.zeros(len(relations), np.int8), [""] * len(relations)
         starts, ends = mentions.start.tolist(), mentions.end.tolist()
-        for number, rows in groupby(np.flatnonzero(signs).tolist(), sentence.__getitem__):
+        for number, rows in groupby(self._in_reach(corpus).tolist(), sentence.__getitem__):
             tokens = slice(*corpus.offsets[number : number + 2])
             own = slice(*corpus.mention_offsets[number : number + 2])
             spans, forms = zip(starts[own], ends[own], strict=True), corpus.tokens.form[tokens]
@@ -88,6 +83,19 @@ class CueJudge(Annotator):
         super().load(folder)
         self._file = folder / FILE if (folder / FILE).exists() else None
         self._text, self._cues  # noqa: B018  They are read now, as the folder may not last.
+
+    def _in_reach(self, corpus: Corpus) -> Ints:
+        """The few relations on which some cue could bear. The others need no closer look."""
+        relations, mentions, words = corpus.relations, corpus.mentions, corpus.words
+        ends, sentence = [relations.head, relations.tail], mentions.sentence[relations.head]
+        first, last = corpus.offsets[sentence], corpus.offsets[sentence + 1]
+        start, end = first + mentions.start[ends].min(0), first + mentions.end[ends].max(0)
+        near = self._cues.starts(words, {Role.DENIES, Role.DOUBTS, Role.SOMEONE_ELSE})
+        before = self._cues.starts(words, {Role.DENIES_THAT, Role.DOUBTS_THAT})
+        far = self._cues.starts(words, {Role.DENIES_BEFORE, Role.DOUBTS_BEFORE})
+        around = (start - 2 * NEAR).clip(first), (end + NEAR + 1).clip(max=last)
+        cues = count_within(near, *around) + count_within(before, first, end)
+        return np.flatnonzero(cues + count_within(far | words.test("?".__eq__), first, last))
 
     @cached_property
     def _text(self) -> str:

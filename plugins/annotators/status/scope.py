@@ -7,6 +7,7 @@ What a clause only presupposes, as in an apposition, is stated whatever is said 
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from relsift.core import Status
@@ -51,6 +52,9 @@ class Unit(NamedTuple):
         return (found[0], self.text) if found else None
 
 
+_plain = lru_cache(maxsize=1 << 16)(Unit)
+
+
 class Clauses:
     """One sentence, in which the facts about any two mentions can be judged."""
 
@@ -62,6 +66,11 @@ class Clauses:
         self._unit_of: list[int] = []
         while token < len(words):
             cue, is_name = cues.at(words, token), token in ends
+            if not (cue or is_name):  # as most are
+                self._unit_of.append(len(self.units))
+                self.units.append(_plain(words[token]))
+                token += 1
+                continue
             if cue and token and forms[token].istitle() and words[token - 1].isalnum():
                 cue = None  # The May of "in May", and not of "may".
             size = ends[token] - token if is_name else len(cue.words) if cue else 1
