@@ -1,5 +1,4 @@
 import random
-from importlib.util import find_spec
 
 import pytest
 
@@ -127,11 +126,24 @@ def test_nltk_entities(shared, tokenised, monkeypatch):
     assert found(NltkEntities(), corpus) == ["John Smith/PERSON", "London/GPE"]
 
 
-@pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="needs spaCy's en_core_web_sm")
-def test_spacy_entities_and_tags(tokenised):
+def test_spacy_entities_and_tags(tokenised, tmp_path, monkeypatch):
+    pipeline = pytest.importorskip("spacy").blank("en")
+    names = [{"label": "PERSON", "pattern": "John Smith"}, {"label": "GPE", "pattern": "London"}]
+    pipeline.add_pipe("entity_ruler").add_patterns(names)
+    pipeline.add_pipe("attribute_ruler").add([[{"LOWER": "rained"}]], {"POS": "VERB"})
+    pipeline.to_disk(tmp_path / "data")
+    # It is installed as spaCy's own pipelines are: a module, and an entry point.
+    load = f"load = lambda **options: spacy.load({str(tmp_path / 'data')!r}, **options)"
+    (tmp_path / "en_rules.py").write_text(f"import spacy\n{load}\n")
+    (info := tmp_path / "en_rules-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: en_rules\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[spacy_models]\nen_rules = en_rules\n")
+    monkeypatch.syspath_prepend(tmp_path)
+
     corpus = tokenised("It rained. Then John Smith flew to London.")
-    assert found(SpacyEntities(SpacySettings()), corpus) == ["John Smith/PERSON", "London/GPE"]
-    assert SpacyTagger(SpacySettings()).annotate(corpus).tags.tolist()[:2] == ["PRON", "VERB"]
+    settings = SpacySettings("en_rules")
+    assert found(SpacyEntities(settings), corpus) == ["John Smith/PERSON", "London/GPE"]
+    assert SpacyTagger(settings).annotate(corpus).tags.tolist()[:2] == ["X", "VERB"]
 
 
 def test_a_missing_spacy_pipeline_has_a_remedy(tokenised):
