@@ -87,6 +87,11 @@ def test_a_model_of_format_1_heeds_denial_but_the_recipe_does_not(recipe_run):
     assert "cues" not in (recipe_run / "model" / "model.json").read_text()
 
 
+def test_a_name_of_the_table_is_not_cut_out_of_a_longer_one(learned):
+    found = relsift.extract(learned.model, text="Air France is based in Paris.")
+    assert names(found) == [("Air France", "based_in", "Paris")]
+
+
 def test_the_threshold_moves_without_learning(learned):
     scores = [f.score for f in relsift.extract(learned.model, OWN / "more", threshold=0.2)]
     strict = [f.score for f in relsift.extract(learned.model, OWN / "more", threshold=0.9)]

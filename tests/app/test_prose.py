@@ -117,6 +117,12 @@ def test_layout_is_judged_for_each_paragraph(facts, width):
     assert facts(text) == [*listed * 400, APPLE, BOHR]
 
 
+def test_lines_of_like_length_without_stops_are_not_one_sentence(facts):
+    rows = [("Ada Lovelace", "London"), ("Edvard Grieg", "Bergen"), ("Marie Curie", "Warsaw")] * 2
+    text = "".join(f"We are told that {who} was born in {where}\n" for who, where in rows)
+    assert facts(text) == [(who, "born_in", where) for who, where in rows]
+
+
 def test_an_index_finds_a_name_that_a_lines_end_divides(tmp_path):
     (tmp_path / "p.tsv").write_text(PATTERNS)
     (tmp_path / "a.txt").write_text("Ada Love-\nlace was born in London.")
