@@ -173,13 +173,17 @@ class Corpus:
         """Whether its labels speak of two entities, and not of one sentence's two mentions."""
         return self.distant or self.mentions.cluster is not None
 
+    @property
+    def distinct_relations(self) -> Relations:
+        """The first of the relations that have one type and one pair of names."""
+        relations = self.relations
+        keys = self.entity_pairs(relations) * len(relations.type.names) + relations.type.ids
+        return relations[np.unique(keys, return_index=True)[1]]
+
     @cached_property
     def expected(self) -> Facts:
         """The relations that recall counts, whether a candidate can have them or not."""
-        relations = self.relations
-        if self.judges_facts:
-            keys = self.entity_pairs(relations) * len(relations.type.names) + relations.type.ids
-            relations = relations[np.unique(keys, return_index=True)[1]]
+        relations = self.distinct_relations if self.judges_facts else self.relations
         listed = Facts(self.mentions.sentence[relations.head], relations.type)
         return Facts.concat([listed, self.unreachable])
 

@@ -1,14 +1,15 @@
 """From the relations of pairs of mentions to the facts of documents."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from relsift.core.data.columns import Bools, Floats, Ints, among, changes
 from relsift.core.data.corpus import Corpus
-from relsift.core.model.firing import DIGITS, judged_only
+from relsift.core.data.tables import Pairs
+from relsift.core.model.firing import DIGITS, are_correct, judged_only
 from relsift.core.model.rules import Predictions
+from relsift.core.run.curves import Curve, curve
 
 LEAST_POOLED = 0.1  # Fainter mentions do not add up, or a long text would relate all its names.
 ENOUGH_EXAMPLES = 10  # With fewer, held-out data cannot show whether a relation was learned.
@@ -60,11 +61,18 @@ def representatives(corpus: Corpus) -> Ints:
     return chosen
 
 
-def examples_of_relations(corpus: Corpus) -> Counter[str]:
-    """How many distinct pairs of entities each relation has."""
-    relations = corpus.relations
-    keys = corpus.entity_pairs(relations) * len(relations.type.names) + relations.type.ids
-    return relations.type[np.unique(keys, return_index=True)[1]].counter()
+def curve_of(found: Predictions, corpus: Corpus) -> Curve:
+    """The figures at every threshold."""
+    return curve(found.score, are_correct(found, corpus), len(corpus.expected))
+
+
+def unseen_pairs(corpus: Corpus, pairs: Pairs, train: Corpus, seen: Pairs) -> Bools:
+    """[pairs]: whether none of the `seen` pairs of `train` has its two names, in either order."""
+    name = corpus.names.encode(train.names.names).astype(np.int64)
+    low, high = np.sort([name[pairs.head], name[pairs.tail]], axis=0)
+    known = train.entity_pairs(seen, ordered=False)
+    found: Bools = (low >= 0) & among(low * len(train.names.names) + high, known)
+    return ~found
 
 
 def about_known_heads(found: Predictions, corpus: Corpus) -> Bools:

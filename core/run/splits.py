@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
-from relsift.core.data.columns import Bools, Ints, Symbols, among, changes
+from relsift.core.data.columns import Ints, Symbols, among, changes
 from relsift.core.data.corpus import Corpus
-from relsift.core.data.tables import Facts, Pairs
+from relsift.core.data.tables import Facts
+from relsift.core.model.facts import unseen_pairs
 
 HELD_OUT = 0.15  # of the data, for each split: enough to choose a threshold on
 LEAST_DOCUMENTS = 20  # so that each held-out split has three
@@ -55,16 +57,9 @@ def _with_missed_facts(found: Corpus, listed: Corpus) -> Corpus:
 
 def without_pairs_of(train: Corpus, held_out: Corpus, as_new: AsNew) -> Corpus:
     """A table gives two names one label wherever they stand, so only new pairs measure anything."""
-    learned = train.entity_pairs(train.relations, ordered=False)
 
     def unseen(part: Corpus) -> Corpus:
-        name = part.names.encode(train.names.names).astype(np.int64)
-
-        def new(pairs: Pairs) -> Bools:
-            low, high = np.sort([name[pairs.head], name[pairs.tail]], axis=0)
-            known: Bools = (low >= 0) & among(low * len(train.names.names) + high, learned)
-            return ~known
-
+        new = partial(unseen_pairs, part, train=train, seen=train.relations)
         return replace(
             part,
             candidates=part.candidates[new(part.candidates)],

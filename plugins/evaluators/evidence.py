@@ -3,14 +3,14 @@
 from collections import Counter
 
 from relsift.core import Metrics
-from relsift.core.model.facts import ENOUGH_EXAMPLES, examples_of_relations
+from relsift.core.model.facts import ENOUGH_EXAMPLES
 from relsift.core.run.pipeline import Run
 
 
 def evidence_of(run: Run, scores: Metrics) -> Metrics:
     """For each relation of the data or the table: whether it was learned or, if not, what helps."""
     train, rules = run.splits["train"], run.model.weights.rules
-    examples = examples_of_relations(train)
+    examples = train.distinct_relations.type.counter()
     patterns = rules.relation[~(rules.weight <= 0)].counter()
     listed = Counter(relation for _, relation, _ in run.preparer.knowledge().facts)
     more = "add facts that the text states" if train.distant else "label more"

@@ -1,18 +1,18 @@
 """Micro-averaged scores of the relations found in held-out sentences."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from relsift.core import Corpus, Evaluator, Metrics
-from relsift.core.data.columns import Bools, among
-from relsift.core.data.tables import Pairs
+from relsift.core.data.columns import Bools
 from relsift.core.data.text import fold
-from relsift.core.model.facts import about_known_heads, scored
+from relsift.core.model.facts import about_known_heads, curve_of, scored, unseen_pairs
 from relsift.core.model.firing import are_correct
 from relsift.core.model.model import Model
 from relsift.core.model.rules import Predictions
-from relsift.core.run.curves import curve, precision_recall_f1
+from relsift.core.run.curves import precision_recall_f1
 from relsift.core.run.pipeline import Run
 from relsift.plugins.evaluators.evidence import evidence_of
 
@@ -26,8 +26,7 @@ class RelationEvaluator(Evaluator):
         split = run.held_out
         corpus, dev = run.splits[split], run.splits["dev"]
         found = scored(run.findings(split).predictions, corpus)
-        at_any_score = scored(run.scores(split), corpus)
-        points = curve(at_any_score.score, are_correct(at_any_score, corpus), len(corpus.expected))
+        points = curve_of(scored(run.scores(split), corpus), corpus)
         scores = score_relations(found, corpus)
         if corpus.distant:
             judged = are_correct(found, corpus)[about_known_heads(found, corpus)]
@@ -103,14 +102,7 @@ def score_from_text(model: Model, corpus: Corpus) -> Metrics:
 
 def score_unseen_pairs(found: Predictions, corpus: Corpus, train: Corpus) -> Metrics:
     """On the entity pairs that were no candidate in training, in either order."""
-    in_train = corpus.names.encode(train.names.names)
-    seen = train.entity_pairs(train.candidates, ordered=False)
-
-    def unseen(pairs: Pairs) -> Bools:
-        ends = in_train[pairs.head], in_train[pairs.tail]
-        low, high = np.minimum(*ends), np.maximum(*ends)
-        return (low < 0) | ~among(low * np.int64(len(train.names.names)) + high, seen)
-
+    unseen = partial(unseen_pairs, corpus, train=train, seen=train.candidates)
     correct = are_correct(found, corpus)[unseen(corpus.candidates[found.candidate])]
     new = replace(corpus, relations=corpus.relations[unseen(corpus.relations)])
     # A table's held-out facts are all new, and so are those that no candidate reaches.

@@ -5,10 +5,10 @@ import logging
 import numpy as np
 
 from relsift.core import Corpus, Weights
-from relsift.core.model.facts import about_known_heads, examples_of_relations, scored
+from relsift.core.model.facts import about_known_heads, curve_of, scored
 from relsift.core.model.firing import DIGITS, are_correct
 from relsift.core.model.rules import Predictions
-from relsift.core.run.curves import Curve, curve
+from relsift.core.run.curves import Curve
 
 log = logging.getLogger("relsift")
 
@@ -17,11 +17,6 @@ PLATEAU = 0.92
 NOISE = 1.5  # of F1, relative to it and times the root of the number of labels
 MOST_NEW = 30  # facts that a relation may report in the training text, for each that it was given
 JUDGED_PRECISION, LEAST_JUDGED = 0.55, 50
-
-
-def curve_of(found: Predictions, corpus: Corpus) -> Curve:
-    """The figures at every threshold."""
-    return curve(found.score, are_correct(found, corpus), len(corpus.expected))
 
 
 def for_best_f1(points: Curve, labels: int = 1) -> float:
@@ -70,7 +65,7 @@ def by_evidence(
     `found` is what the weights suggest for the `sampled` share of the training candidates.
     """
     found, thresholds = scored(found[found.score >= weights.threshold], train), {}
-    for name, examples in examples_of_relations(train).items():
+    for name, examples in train.distinct_relations.type.counter().items():
         allowed = examples + int(examples * min(examples, MOST_NEW) * sampled)
         scores = np.sort(found.score[found.relation.encode([name]) == 0])[::-1]
         if len(scores) > allowed:

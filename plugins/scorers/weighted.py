@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
 from relsift.core.data.columns import Bools, Ints, strings
-from relsift.core.model.facts import reportable, scored
+from relsift.core.model.facts import curve_of, reportable, scored
 from relsift.core.model.firing import DIGITS, fire, predictions_of
 from relsift.core.model.rules import Predictions
 from relsift.core.run.curves import Curve
@@ -20,13 +20,7 @@ from relsift.plugins.scorers.evidence import fitting_types, precision_and_exampl
 from relsift.plugins.scorers.intercepts import base_rates
 from relsift.plugins.scorers.odds import calibration, probabilities
 from relsift.plugins.scorers.sparse import COMMON, DISTANT, JUDGED, fit_sparse, sample_task
-from relsift.plugins.scorers.thresholds import (
-    by_evidence,
-    curve_of,
-    for_best_f1,
-    for_precision,
-    for_table,
-)
+from relsift.plugins.scorers.thresholds import by_evidence, for_best_f1, for_precision, for_table
 
 # Scores that a table's gaps have shrunk are raised until the threshold is this.
 LEAST_THRESHOLD = 0.35
