@@ -5,8 +5,8 @@ class c lies c further on (Weinberger et al. 2009). So there is no dictionary of
 feature's weights share a cache line, and no feature can point outside the table.
 
 Training is by AdaGrad (Duchi et al. 2011), on the multiclass hinge loss where the best class is
-wanted, and on the log loss where probabilities are. A `Classifier` keeps the average of the weights
-over all steps, rounded to a byte each.
+wanted, and on the log loss, in `regression`, where probabilities are. A `Classifier` keeps the
+average of the weights over all steps, rounded to a byte each.
 """
 
 import zlib
@@ -118,20 +118,6 @@ def adagrad(squares: float, square: float, rate: float) -> tuple[float, float]:
     """A weight's sum of squared gradients with one more, and the size of its step from now on."""
     squares += square
     return squares, rate / np.sqrt(squares)
-
-
-@inlined
-def softmax(scores: Floats, rest: float) -> None:
-    """Turn scores into probabilities, in place. A further class has the score `rest`, or -inf."""
-    top = rest
-    for c in range(len(scores)):
-        top = max(top, scores[c])
-    total = np.exp(np.float32(rest - top))
-    for c in range(len(scores)):
-        scores[c] = np.exp(np.float32(scores[c] - top))
-        total += scores[c]
-    for c in range(len(scores)):
-        scores[c] /= total
 
 
 @inlined

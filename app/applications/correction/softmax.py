@@ -8,8 +8,7 @@ A feature is a row of a table of weights, with a column for each choice:
 import numpy as np
 
 from relsift.core.data.columns import Floats, Ints
-from relsift.plugins.shared.compiled import kernel
-from relsift.plugins.shared.linear import adagrad, softmax
+from relsift.plugins.shared.regression import Descent, epoch
 
 RATE = 0.2
 DAMPING = 0.1  # AdaGrad's first steps would otherwise be as long for a tiny gradient as for any.
@@ -29,32 +28,15 @@ class Softmax:
 
     def learn(self, features: Ints, signs: Floats, chosen: Ints) -> Floats:
         """One pass, which gives [cases, choices] probabilities. A choice of -1 teaches nothing."""
-        rows = np.ascontiguousarray(features & (len(self.weights) - 1), np.int32)
-        found = np.zeros((len(rows), self.weights.shape[1]), np.float32)
-        _pass(self.weights, self._squares, rows, signs, chosen.astype(np.int64), found)
+        order, choices = np.arange(len(features)), self.weights.shape[1]
+        offsets = np.arange(0, features.size + 1, len(signs), dtype=np.uint64)
+        cases = offsets, (features & (len(self.weights) - 1)).astype(np.uint32).ravel()
+        targets = np.eye(choices + 1, choices, dtype=np.float32)[chosen]
+        labels = targets, np.repeat(chosen >= 0, choices).reshape(targets.shape).astype(np.float32)
+        rows, found = (self.weights.ravel(), self._squares), np.empty_like(targets)
+        epoch(order, cases, labels, rows, None, signs, None, Descent(RATE), np.uint64(0), found)
         return found
 
     def log_probabilities(self, features: Ints, signs: Floats) -> Floats:
         """[cases, choices]"""
         return np.log(np.maximum(self.learn(features, signs, np.full(len(features), -1)), 1e-37))
-
-
-@kernel
-def _pass(
-    weights: Floats, squares: Floats, rows: Ints, signs: Floats, chosen: Ints, found: Floats
-) -> None:
-    gradient = np.empty(weights.shape[1], np.float32)
-    for case in range(len(rows)):
-        for f in range(len(signs)):
-            for c in range(len(gradient)):
-                found[case, c] += signs[f] * weights[rows[case, f], c]
-        softmax(found[case], -np.inf)
-        norm = 0.0
-        for c in range(len(gradient)):
-            gradient[c] = found[case, c] - (c == chosen[case])
-            norm += gradient[c] ** 2
-        for f in range(len(signs) if chosen[case] >= 0 else 0):
-            row = rows[case, f]
-            squares[row], step = adagrad(squares[row], norm, signs[f] * RATE)
-            for c in range(len(gradient)):
-                weights[row, c] -= np.float32(step) * gradient[c]
