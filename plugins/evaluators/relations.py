@@ -27,7 +27,7 @@ class RelationEvaluator(Evaluator):
         corpus, dev = run.splits[split], run.splits["dev"]
         found = scored(run.findings(split).predictions, corpus)
         points = curve_of(scored(run.scores(split), corpus), corpus)
-        scores = score_relations(found, corpus)
+        scores = _by_relation(found, corpus)
         if corpus.distant:
             judged = are_correct(found, corpus)[about_known_heads(found, corpus)]
             scores["known_heads"] = figures(judged, len(corpus.expected))
@@ -60,7 +60,10 @@ def figures_of(correct: int, predicted: int, gold: int) -> Metrics:
 
 def score_relations(found: Predictions, corpus: Corpus) -> Metrics:
     """Overall and per relation. Recall counts the relations that no candidate reaches too."""
-    found = scored(found, corpus)
+    return _by_relation(scored(found, corpus), corpus)
+
+
+def _by_relation(found: Predictions, corpus: Corpus) -> Metrics:
     correct, gold = are_correct(found, corpus), corpus.expected.type
     names = sorted({*gold.tolist(), *found.relation.tolist()})
     predicted, listed = found.relation.encode(names), gold.encode(names)
