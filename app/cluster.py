@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from relsift.core import UserError
+from relsift.core.io.decoding import ENCODING
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,7 +24,7 @@ LOCAL = "local"
 RETRIES = 5
 _HOMES = ("HOME", "USERPROFILE")  # Windows reads the second.
 
-_unpacked: dict[bytes, Callable[[Any], Any]] = {}  # In a worker: the job that it last ran.
+_unpacked: dict[bytes, Any] = {}  # In a worker: the job that it last ran.
 
 
 @contextmanager
@@ -61,7 +62,7 @@ def in_order_on_ray(
     """Like `map`. Ray repeats a task whose worker dies, and each result is yielded once."""
     with connected(address) as ray:
         # Sent as bytes: arrays that Ray shares are read-only, and kernels would compile again.
-        packed = ray.cloudpickle.dumps(work)
+        packed = ray.cloudpickle.dumps((work, ENCODING.get()))
         job = hashlib.sha256(packed).digest(), ray.put(packed)
         task = ray.remote(max_retries=RETRIES)(_run)
         window = 2 * int(ray.cluster_resources().get("CPU", 1))
@@ -85,8 +86,10 @@ def _run(key: bytes, work: bytes, item: bytes) -> Any:
     if key not in _unpacked:
         _unpacked.clear()
         _unpacked[key] = pickle.loads(work)
+    function, encoding = _unpacked[key]
+    ENCODING.set(encoding)
     try:
-        return _unpacked[key](pickle.loads(item))
+        return function(pickle.loads(item))
     except UserError as error:
         return error  # Raised, it would reach the user inside a traceback.
 

@@ -68,8 +68,8 @@ def query(
         problem = f"the model has no relation '{min(unknown)}'"
         raise UserError(problem, f"Choose from: {', '.join(slots)}.")
 
-    table = AliasTable(read_aliases(Path(aliases))[0] if aliases else ())
-    skipped = Counter[str]()
+    kept, dropped = read_aliases(Path(aliases).expanduser()) if aliases else ([], 0)
+    table, skipped = AliasTable(kept), +Counter({"aliases dropped as ambiguous": dropped})
     with reading(Path(index).expanduser()) as store:
         filler = SlotFiller(loaded, asked, cache(lambda name: table(name) + store.aliases(name)))
         for corpus in store.search(filler.spellings):

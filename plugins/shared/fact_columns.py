@@ -1,5 +1,6 @@
 """Which columns of a table of facts are the head, the relation and the tail."""
 
+import logging
 import re
 from collections import Counter
 from pathlib import Path
@@ -63,6 +64,8 @@ def find_fact_columns(path: Path) -> Sheet:
     (_place_titled if sheet.header else _place_untitled)(sheet)
     if sheet.loose or sheet.unplaced():
         sheet.explain()
+    elif not sheet.header:  # Nothing but their order tells the head from the tail.
+        sheet.explain(logging.INFO)
     return sheet
 
 

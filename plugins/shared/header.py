@@ -90,13 +90,13 @@ class Sheet:
         self.places |= {column: [place] for column, place in places.items()}
         self.loose |= places.keys()
 
-    def explain(self) -> None:
+    def explain(self, level: int = logging.WARNING) -> None:
         """Say how the columns were understood, and which are not read."""
         meanings = sorted((at, name) for name, places in self.places.items() for at in places)
-        said = ", ".join(f"{self.label(at)} as {name}" for at, name in meanings)
+        said = ", ".join(f"{self.label(at)} as {name}" for at, name in meanings if at < self.width)
         unread = ", ".join(map(self.label, self.unplaced()))
         note = f"read {said}" + (f"; not read: {unread}" if unread else "")
-        logging.getLogger("relsift").warning("%s: %s", self.path, note)
+        logging.getLogger("relsift").log(level, "%s: %s", self.path, note)
 
     def unclear(self, problem: str, remedy: str) -> UserError:
         """An error that names the columns."""

@@ -135,6 +135,8 @@ def _place_names(sheet: Sheet) -> None:
         if ids or len(second) >= 2 * len(first):
             raise sheet.unclear("the names seem not to come first", remedy)
         sheet.places = {"name": [0], "type": [1], "aliases": list(range(2, sheet.width))}
+        if sheet.width > 1:  # The second column may have been meant for aliases.
+            sheet.explain(logging.INFO)
         return
     if "name" not in sheet.places:
         strange = sheet.strange()

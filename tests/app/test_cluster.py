@@ -49,3 +49,20 @@ def test_a_grid_runs_through_the_ray_launcher(tmp_path):
     launched = relsift.run(None, *sweep, "hydra/launcher=ray", multirun=True, output=tmp_path / "g")
     assert not launched.failures
     assert [r.metrics for r in launched.results] == [r.metrics for r in alone.results]
+
+
+def test_workers_get_the_encoding(tmp_path):
+    (tmp_path / "p.tsv").write_text("born_in\t$1 родился в $2\n")
+    (tmp_path / "a.txt").write_text("Он сказал, что наш граф родился в Туле.", "cp1251")
+    (tmp_path / "n.tsv").write_text("наш граф\tперсона\nТуле\tгород\n", "cp1251")
+    options = {"names": tmp_path / "n.tsv", "encoding": "cp1251", "ray": "local"}
+    (found,) = relsift.extract(tmp_path / "p.tsv", tmp_path / "a.txt", **options)
+    assert found.head.text == "наш граф"
+
+
+def test_workers_need_not_see_the_table_of_names(ray, recipe_run, tmp_path):
+    (tmp_path / "n.tsv").write_text("the countess\tPER\nLondon\tLOC\n")
+    sent = ray.cloudpickle.dumps(relsift.open_model(recipe_run, tmp_path / "n.tsv"))
+    (tmp_path / "n.tsv").unlink()
+    (found,) = relsift.extract(ray.cloudpickle.loads(sent), text="the countess was born in London.")
+    assert found.head.text == "the countess"

@@ -56,6 +56,10 @@ class EntityFinder(Annotator):
         self._values = Values(settings.language, settings.dates)
         self._recogniser = Recogniser.english() if settings.recogniser and self._english else None
 
+    def __getstate__(self) -> dict[str, object]:
+        """The table of names is read first, as another machine may not have the file."""
+        return vars(self) | {"_list": self._list}
+
     def fit(self, corpus: Corpus, seed: int) -> None:
         settings = self.settings
         names = read_names(settings.names) if settings.names else []

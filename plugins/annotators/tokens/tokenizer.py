@@ -39,6 +39,10 @@ class Tokenizer(Annotator):
             str
         ] = []  # the words around each stop within a listed name: "Yahoo! Japan"
 
+    def __getstate__(self) -> dict[str, object]:
+        """The table of names is read first, as another machine may not have the file."""
+        return vars(self) | {"_joins": self._joins}
+
     def fit(self, corpus: Corpus, seed: int) -> None:
         if "tokens" in corpus.has:
             chunks = corpus.tokens.form[:SAMPLE].compact()

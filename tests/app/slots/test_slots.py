@@ -231,3 +231,8 @@ def test_text_that_was_removed_cannot_be_read_in_the_file(cli, rest, others):
     assert not any(trace in stored for trace in traces)
     with reading(Path("ix")) as store:
         assert sum(map(len, store.search(["Ada"]))) == others
+
+
+def test_a_query_counts_the_aliases_that_it_drops(cli, curies):
+    Path("more.tsv").write_text("name\talias\nMarie Curie\tCurie\nPierre Curie\tCurie\n")
+    assert "ambiguous: 1" in cli("query", "p.tsv", "ix", "Curie", "--aliases", "more.tsv").err

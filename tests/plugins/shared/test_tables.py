@@ -157,7 +157,8 @@ def test_a_table_with_two_readings_is_refused_with_its_columns(sheet, text):
         read_facts(sheet(table(text)))
 
 
-def test_a_guess_is_told_and_the_documented_order_is_not(sheet, caplog):
+def test_a_guess_is_warned_of_and_the_documented_order_is_not(sheet, caplog):
+    caplog.set_level("WARNING", "relsift")
     triples(sheet, "Ada,born_in,London")
     triples(sheet, "subject,predicate,object / Ada,born_in,London")
     assert not caplog.text
