@@ -21,8 +21,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import relsift
-from relsift.runs.datasets import EXAMPLE
 
+EXAMPLE = Path(relsift.__file__).parent / "example"
 QUICK = "parser=left_branching", "pattern=surface"
 CHANGES = {"os.rename", "os.symlink", "os.link", "os.remove", "os.rmdir", "os.mkdir"}
 KILLS = 20

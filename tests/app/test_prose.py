@@ -42,6 +42,8 @@ def facts(request, tmp_path):
         "Niels Bohr was born in Copen-\nhagen.",
         "Niels Bohr was born in Copen\xad\r\n  hagen.",
         "Niels Bo\u200bhr was bo\xadrn in \u200eCopenhagen\u200e.",
+        *(f"Niels Bohr was bo{unseen}rn in Copenhagen." for unseen in "\xad\u200b\u200e"),
+        *(f"Niels Bohr was born in Copenhagen{unseen}." for unseen in "\xad\u200b\u200e"),
         "\u202aNiels Bohr\u202c was born in Copen\u2060hagen.",
         "It rained in Oslo.¹ Niels Bohr was born in Copenhagen².",
         "It rained in Oslo.[1][2] Niels Bohr[3] was born in Copenhagen.",
@@ -62,7 +64,11 @@ def test_hyphens(facts, hyphen):
     assert facts(f"Jean{hyphen}Luc Godard was born in Paris.") == [
         ("Jean-Luc Godard", "born_in", "Paris")
     ]
-    found = facts(f"We saw heparin{hyphen}induced thrombosis.", "Heparin", "heparin", "thrombosis")
+
+
+@pytest.mark.parametrize("hyphen", ["-", "\u2010", "\u2011", "-\n"])
+def test_a_hyphen_after_a_name(facts, hyphen):
+    found = facts(f"We saw heparin{hyphen}induced thrombosis.", "heparin", "thrombosis")
     assert found == [("heparin", "causes", "thrombosis")]
 
 
@@ -129,3 +135,35 @@ def test_an_index_finds_a_name_that_a_lines_end_divides(tmp_path):
     relsift.index(tmp_path / "a.txt", output=tmp_path / "index")
     answers = relsift.query(tmp_path / "p.tsv", tmp_path / "index", "Ada Lovelace")
     assert [fill.filler for fill in answers] == ["London"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ada Li was born in London.\0\nSo it goes.",
+        "Ada Li\0 was born in London.",
+        "Ada Li was born in London.\n" + "\0" * 500,
+        "[[Lives]]\n\nAda Li was born in London.",
+        '["Lives," a series] Ada Li was born in London.',
+        "{{Infobox}}\n\nAda Li was born in London.",
+        "<!-- draft -->\n\nAda Li was born in London.",
+    ],
+)
+def test_prose_that_looks_a_little_like_data_is_read(tmp_path, text):
+    (tmp_path / "p.tsv").write_text("born_in\t$1 was born in $2\n")
+    (tmp_path / "a.txt").write_text(text)
+    found = relsift.extract(tmp_path / "p.tsv", tmp_path)
+    assert [(each.head.text, each.tail.text) for each in found] == [("Ada Li", "London")]
+
+
+def test_what_is_left_out_of_a_folder_is_named_with_its_cause(cli, tmp_path):
+    (tmp_path / "p.tsv").write_text("born_in\t$1 was born in $2\n")
+    (docs := tmp_path / "docs").mkdir()
+    files = {"a.txt": b"Hello.", "b.txt": b"", "c.txt": b"a\tb\n", "d.txt": b"c\td\n"}
+    for name, content in (files | {"e": bytes(range(256)), "f.txt": b'[["a", "b"]]'}).items():
+        (docs / name).write_bytes(content)
+    said = cli("extract", "p.tsv", "docs").err
+    assert "empty (docs/b.txt): 1" in said
+    assert "as a table has (docs/c.txt, docs/d.txt): 2" in said
+    assert "must be named (docs/e): 1" in said
+    assert "JSON does (docs/f.txt): 1" in said

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import relsift
-from relsift.runs.datasets import EXAMPLE
 
+EXAMPLE = Path(relsift.__file__).parent / "example"
 TEST = EXAMPLE / "test.jsonl"
 ADA = {
     "id": "s1",

@@ -104,3 +104,16 @@ def test_a_type_that_no_mention_can_have_is_named(cli):
     Path("p.tsv").write_text("causes\t$1:DRUG causes $2\n")
     Path("a.txt").write_text("Heparin causes Lyme disease.")
     assert "no mention can have the type 'drug'" in cli("extract", "p.tsv", "a.txt").err
+
+
+def test_a_bare_pattern_with_types_fits_plain_text(tmp_path):
+    (tmp_path / "p.tsv").write_text("leads\t$2:ORG chief executive $1:PER\n")
+    found = relsift.extract(tmp_path / "p.tsv", text="Microsoft chief executive Satya Nadella")
+    assert [(f.head.text, f.tail.text) for f in found] == [("Satya Nadella", "Microsoft")]
+
+
+@pytest.mark.parametrize("person", ["PERSON", "Peop", "person"])
+def test_a_pattern_may_spell_a_type_otherwise_than_the_names(tmp_path, person):
+    (tmp_path / "p.tsv").write_text(f"r\t$1:{person} joined $2\n")
+    (tmp_path / "n.tsv").write_text("Zorb\tPER\nQuux\tORG\n")
+    assert relsift.extract(tmp_path / "p.tsv", text="Zorb joined Quux.", names=tmp_path / "n.tsv")

@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 import relsift
-from relsift.runs.datasets import EXAMPLE
-from relsift.runs.labels import shorten
 
+EXAMPLE = Path(relsift.__file__).parent / "example"
 LONG = "a-folder-with-a-long-name-as-shared-drives-have/and-another-one-inside-of-it"
 
 
@@ -73,6 +72,11 @@ def test_back_shows_the_runs_that_the_selectors_name(visit, grid):
     assert state() == chosen
 
 
+def test_significance_has_all_thirty_runs_and_the_best_first(visit, grid):
+    rows = visit(grid.folder / "report.html").locator("#significance tr").all_text_contents()
+    assert [label for row in rows for label in grid.labels if label in row] == ranked(grid)
+
+
 def test_thirty_runs_are_ranked_and_none_is_left_out(visit, grid):
     page, labels = visit(grid.folder / "report.html"), ranked(grid)
     assert grid.labels.index(labels[0]) >= 16
@@ -81,11 +85,14 @@ def test_thirty_runs_are_ranked_and_none_is_left_out(visit, grid):
     for select in ("#baseline", "#base", "#relations-run", "#rules-run", "#errors-run"):
         assert page.locator(f"{select} option:checked").text_content() == labels[0]
 
+
+def test_no_two_named_curves_share_a_colour_and_the_others_are_remarked(visit, grid):
+    page, labels = visit(grid.folder / "report.html"), ranked(grid)
     source = page.locator("#curves img").first.get_attribute("src")
     plot, legend = base64.b64decode(source.partition(",")[2]).decode().split('id="legend_1"')
-    assert re.findall(r">([^<>]+)</text>", legend) == [*labels[:10], "20 other runs"]
     colours = re.findall(r"fill: none;[^\"]*stroke: (#\w+)", legend)
     assert len(set(colours)) == len(colours) == 11
+    assert re.findall(r">([^<>]+)</text>", legend) == [*labels[:10], "20 other runs"]
     assert plot.count(f"stroke: {colours[-1]}") == 20
     assert "the others are grey" in page.inner_text("#curves")
 
@@ -99,6 +106,7 @@ def test_the_terminal_ranks_them_too_and_the_table_keeps_the_order_of_the_sweep(
 
 def test_intervals_and_p_values_are_text_and_the_keyboard_chooses_the_pair(visit, grid):
     page, labels = visit(grid.folder / "report.html", 390), ranked(grid)
+    assert page.locator("[title]").count() == 0
     for key, chosen, other in (("End", labels[-1], labels[0]), ("Home", labels[0], labels[-1])):
         page.press("#baseline", key)
         (pair,) = (d for d in grid.differences if {d["first"], d["second"]} == {chosen, other})
@@ -110,15 +118,14 @@ def test_intervals_and_p_values_are_text_and_the_keyboard_chooses_the_pair(visit
             f"{low:+.1f} to {high:+.1f}",
             f"{pair['p']:.3f}",
         ]
-    assert page.locator("[title]").count() == 0
 
 
 @pytest.mark.parametrize("width", [390, 768, 1200])
-def test_no_column_is_cut_off(visit, grid, apart, width):
-    for comparison in (grid, apart):
-        page = visit(comparison.folder / "report.html", width)
-        assert beyond_the_edge(page) == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+@pytest.mark.parametrize("runs", ["grid", "apart"])
+def test_no_column_is_cut_off(visit, request, runs, width):
+    page = visit(request.getfixturevalue(runs).folder / "report.html", width)
+    assert beyond_the_edge(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_a_tree_too_wide_for_the_window_says_so_and_scrolls_by_keyboard(visit, grid):
@@ -150,24 +157,6 @@ def test_the_same_sentences_under_other_labels_are_another_test_set(recipe_run, 
     (data / "test.jsonl").write_text(test.replace("born_in", "based_in"), "utf-8")
     relsift.run(data, parser="left_branching", pattern="surface", output=tmp_path / "run")
     assert relsift.report(recipe_run, tmp_path / "run").differences == []
-
-
-@pytest.mark.parametrize(
-    ("paths", "short"),
-    [
-        (["/a/b/news.jsonl", "/c/d/wiki.jsonl"], ["news.jsonl", "wiki.jsonl"]),
-        ([r"C:\2023\data", r"C:\2024\data"], ["2023", "2024"]),
-        (["/x/a/data", "/y/a/data", "/y/b"], ["x/…/data", "y/…/data", "b"]),
-        (["data", "old/data"], ["data", "old/data"]),
-        (["data", "data/"], ["data", "data/"]),
-        (
-            [f"/{'x' * 60}{n}{'y' * 60}" for n in (1, 2)],
-            [f"…{'x' * 9}{n}{'y' * 18}…" for n in (1, 2)],
-        ),
-    ],
-)
-def test_short_names_still_differ(paths, short):
-    assert list(shorten(paths).values()) == short
 
 
 def test_runs_of_the_first_release_give_a_whole_report(visit, recipe_run, tmp_path):

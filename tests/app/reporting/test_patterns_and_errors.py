@@ -3,14 +3,15 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
 import relsift
 from relsift.core import Mention, Sentence
 from relsift.plugins.patterns.explain import explain
-from relsift.runs.datasets import EXAMPLE
 
+EXAMPLE = Path(relsift.__file__).parent / "example"
 # For every row of every page: the pattern, the example, and the tokens in it that are marked.
 ALL_ROWS = """() => {
   const rows = [], next = document.getElementById("next");
@@ -91,26 +92,31 @@ def test_a_graph_pattern_marks_its_path_and_not_the_same_word_elsewhere(visit, t
     assert rows == [["$1 <- met -> $2", "A0 who met friends then met B0", [5]]]
 
 
-def test_a_search_finds_the_rows_that_show_its_text(visit, general):
+@pytest.mark.parametrize("query", ["born", "across an edge", "[$1", "$1 was"])
+def test_a_search_finds_the_rows_that_show_its_text(visit, general, query):
     page = visit(general.folder / "report.html")
     page.select_option("#rules-relation", label="born_in")
     rows = page.evaluate(ALL_ROWS)
     across = " ".join(page.locator("#rules td:last-child:has(mark)").first.inner_text().split()[:5])
-    for query in ("born", across.upper().replace(" ", "  "), "[$1", "$1 was"):
-        page.fill("#search", query)
-        wanted = " ".join(query.lower().split())
-        showing = [row for row in rows if wanted in row[0].lower() or wanted in row[1].lower()]
-        assert page.evaluate(ALL_ROWS) == showing != rows
-        assert bool(showing) == (query != "[$1")
+    query = across.upper().replace(" ", "  ") if query == "across an edge" else query
+    page.fill("#search", query)
+    wanted = " ".join(query.lower().split())
+    showing = [row for row in rows if wanted in row[0].lower() or wanted in row[1].lower()]
+    assert page.evaluate(ALL_ROWS) == showing != rows
+    assert bool(showing) == (query != "[$1")
 
 
-def test_the_number_of_patterns_has_one_meaning_and_the_columns_are_explained(visit, general):
+def test_the_number_of_patterns_has_one_meaning(visit, general):
     page, count = visit(general.folder / "report.html"), len(general.patterns)
     assert count > len({row["pattern"] for row in general.patterns})
     assert page.inner_text("#scores tbody td:last-child").strip() == f"{count:,}"
     assert page.inner_text("#shown").endswith(f"of {count:,}")
     assert f"kept\t{count:,}" in page.inner_text("#funnel")
     assert general.metrics["funnel"]["kept"] == count
+
+
+def test_the_columns_of_the_patterns_are_explained(visit, general):
+    page = visit(general.folder / "report.html")
     assert page.locator("#patterns dt").all_inner_texts() == ["weight", "support", "precision"]
 
 
@@ -134,6 +140,8 @@ def test_a_missed_fact_has_its_cause_and_a_sentence_of_its_own(visit, general, t
     relsift.score(patterns, tmp_path / "data.jsonl", output=tmp_path / "run")
 
     page = visit(tmp_path / "run" / "report.html")
+    said = page.inner_text("#errors")
+    assert (said.count("Ada adores Acme"), "No pattern fired." in said) == (1, True)
     shown = {
         item.locator("[data-example]").inner_text(): item.locator(".note").inner_text()
         for item in page.locator("#errors li").all()

@@ -32,6 +32,7 @@ OWN_FILES = ["out/model/patterns.tsv", "out/model/entities/state.json", "out/met
         *((name, target) for name in WRITERS for target in OWN_FILES),
         *((name, "facts.tsv") for name in ("extract", "facts", "query")),
         ("extract", "docs/../docs/a.txt"),
+        ("correct", "docs/lives.txt"),
         ("query", "ix"),
     ],
 )
@@ -88,6 +89,7 @@ def test_results_among_the_documents_are_not_read(cli):
     for _ in range(2):
         assert cli("extract", "out", "docs", "-o", "docs/found.jsonl").status == 0
         assert Path("docs/found.jsonl").read_text("utf-8") == clean
+    assert cli("extract", "out", "docs").out == clean
     Path("docs/piped.txt.gz").write_bytes(gzip.compress(clean.encode()))
     cli("query", "out", "ix", "Ada Lovelace", "-o", "docs/answers.jsonl")
     shutil.copy("ix", "docs")
@@ -137,3 +139,16 @@ def test_standard_output_by_its_path_adds_to_the_file_that_the_shell_opened():
         command = [sys.executable, "-m", "relsift", "extract", "out", "docs", "-o", "/dev/stdout"]
         subprocess.run(command, stdout=stream, check=True)
     assert Path("log").read_text("utf-8").startswith("earlier\n{")
+
+
+@pytest.mark.parametrize("change", ["deleted", "renamed"])
+def test_an_index_quotes_only_what_its_folder_still_holds(change):
+    def mentions():
+        return sum(fill.mentions for fill in relsift.query("out", "ix", "Ada Lovelace"))
+
+    Path("ix").unlink()
+    relsift.index("docs", output="ix")
+    before = mentions()
+    Path("docs/a.txt").rename("docs/b.txt" if change == "renamed" else "gone.txt")
+    relsift.index("docs", output="ix")
+    assert mentions() == before - (change == "deleted")

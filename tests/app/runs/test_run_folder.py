@@ -26,6 +26,7 @@ def test_files_that_relsift_did_not_write_stay(cli, out, options):
         (out / name).write_text("mine")
     (out / "metrics.json").chmod(0o600)
     assert cli(*RUN, "-o", out, *options).status == 0
+    assert [name for name in MINE if not (out / name).exists()] == []
     assert [(out / name).read_text() for name in MINE] == ["mine"] * len(MINE)
     assert (out / "metrics.json").stat().st_mode & 0o777 == 0o600
     assert relsift.report(out).results[0].config["pattern"]["min_support"] == 2

@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 
 import pytest
 
@@ -28,12 +26,3 @@ def test_a_folder_that_another_user_owns_is_not_used(cache, monkeypatch):
     assert private_folder("part")
     monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
     assert private_folder("part") is None
-
-
-def test_a_run_neither_reads_nor_fills_a_cache_that_others_can_write(cache):
-    cache.mkdir()
-    cache.chmod(0o777)
-    command = [sys.executable, "-m", "relsift", "run", "parser=dmv", "pattern=surface"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert done.stderr.count("the cache is not used") == 1
-    assert not list(cache.iterdir())

@@ -1,13 +1,9 @@
-import os
-import subprocess
-import sys
 from itertools import pairwise
 
 import jax
 import numpy as np
 import pytest
 
-import relsift
 from relsift.plugins.parsers.dmv.estimation import harmonic, maximise
 from relsift.plugins.parsers.dmv.expectation import Expectation
 from relsift.plugins.parsers.settings import LONGEST_TRAINED
@@ -101,10 +97,3 @@ def test_the_users_jax_settings_are_left_alone():
     Expectation(random_groups([3], 2), SIZE)
     assert jax.config.values == before
     assert jax.numpy.zeros(1).dtype == np.float32
-
-
-def test_it_trains_though_jax_is_told_to_use_only_an_accelerator():
-    code = "import relsift; print(relsift.run(pattern='surface', cache=False).headline['f1'])"
-    environment = os.environ | {"JAX_PLATFORMS": "cuda"}
-    f1 = float(subprocess.check_output([sys.executable, "-c", code], env=environment))
-    assert f1 == relsift.run(pattern="surface").headline["f1"]

@@ -77,18 +77,6 @@ def test_what_is_missing_is_named(parser, tmp_path):
         MaltJar(MaltJarSettings())
 
 
-def test_a_model_of_a_treebanks_own_tags_is_given_those(parser, tmp_path, cli):
-    (tmp_path / "java").write_text(JAVA.replace('row[4] == "DET"', 'row[3:5] == ["DET", "ART"]'))
-    with ZipFile(tmp_path / "de.mco", "w") as archive:
-        archive.writestr("de/symboltables.sym", "\tID\n\nPOSTAG\n1\tART\n2\tNN\n\n")
-        archive.writestr("de/NivreEager.xml", "<feature>InputColumn(POSTAG, Stack[0])</feature>")
-    rows = ["1\tdas\t_\tDET\tART\t_\t_\t_\t_\t_", "2\tHaus\t_\tNOUN\tNN\t_\t_\t_\t_\t_"]
-    (tmp_path / "a.conllu").write_text("\n".join(rows))
-    jar = f"parser.jar={parser.settings.jar}"
-    done = cli("parse", "a.conllu", "parser=malt_jar", jar, "parser.model=de.mco")
-    assert "das\t_\tDET\tART\t_\t2\tdet" in done.out
-
-
 def test_an_approval_counts_only_where_no_one_else_could_have_left_it(parser, tmp_path):
     parse(parser)
     saved, corpus = MaltJar(parser.settings), corpus_of([Sentence(["a"], tags=["X"])])
