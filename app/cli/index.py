@@ -1,7 +1,7 @@
 import logging
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_aliases, split_inputs, split_setting
+from relsift.cli.arguments import add_aliases, keywords, split_inputs, split_setting
 
 
 def define(parser: ArgumentParser) -> None:
@@ -21,12 +21,6 @@ def main(arguments: Namespace) -> None:
     encoding, others = split_setting("encoding", others)
     if others:
         raise UserError(f"'{others[0]}' is not a file, data.format or encoding", "Check the path.")
-    counts = index(
-        *inputs,
-        output=arguments.output,
-        aliases=arguments.aliases,
-        format=format,
-        encoding=encoding,
-    )
+    counts = index(*inputs, format=format, encoding=encoding, **keywords(arguments, "inputs"))
     summary = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
     logging.getLogger("relsift").info(summary)

@@ -1,7 +1,5 @@
 """`relsift try`: what one pattern matches, or why it does not."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from html import escape

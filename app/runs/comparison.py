@@ -1,7 +1,5 @@
 """Several runs side by side: what tells them apart, and which differences are significant."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Filled slots as a table, as JSON Lines, and as a TAC KBP response."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """A full-text index in one SQLite file. It holds the input as read, so any model can use it."""
 
-from __future__ import annotations
-
 import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence

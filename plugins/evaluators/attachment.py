@@ -1,18 +1,13 @@
 """How well a parser's trees agree with a treebank's."""
 
-from __future__ import annotations
-
-import unicodedata
-from typing import TYPE_CHECKING
+from unicodedata import category
 
 import numpy as np
 
 from relsift.core import Corpus, Evaluator, Metrics, Needs, Symbols, Trees
 from relsift.core.data.columns import Bools, offsets_of
 from relsift.core.data.tagsets import universal_tags
-
-if TYPE_CHECKING:
-    from relsift.core.run.pipeline import Run
+from relsift.core.run.pipeline import Run
 
 SHORT = 10  # words, punctuation apart, as in the literature on grammar induction
 
@@ -65,6 +60,4 @@ def _punctuation(treebank: Corpus) -> Bools:
     """By tag where the tag set is known, and else by spelling, as in the CoNLL-X shared task."""
     if treebank.tagset in ("universal", "penn"):
         return np.asarray(universal_tags(treebank, "scoring").encode(["PUNCT"]) == 0)
-    form = treebank.tokens.form
-    marks = [all(unicodedata.category(letter)[0] == "P" for letter in name) for name in form.names]
-    return np.array(marks, bool)[form.ids]
+    return treebank.tokens.form.test(lambda form: all(category(c)[0] == "P" for c in form))

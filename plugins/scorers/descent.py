@@ -5,8 +5,6 @@ p[r] = exp z[r] / (1 + Σ exp z), where the 1 stands for no relation; else p[r] 
 Dropout spreads the credit over overlapping patterns; it and the few epochs are the regulariser.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

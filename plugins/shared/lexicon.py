@@ -52,9 +52,6 @@ def _ending(form: str, length: int) -> str:
 
 def _commonest(keys: Symbols, tags: Symbols, counts: Ints) -> Lexicon:
     cells, cell = np.unique(keys.ids * np.int64(len(tags.names)) + tags.ids, return_inverse=True)
-    key, tag = np.divmod(
-        cells[np.argsort(np.bincount(cell, counts), kind="stable")], len(tags.names)
-    )
-    return dict(
-        zip(Symbols(key, keys.names).tolist(), Symbols(tag, tags.names).tolist(), strict=True)
-    )
+    order = np.argsort(np.bincount(cell, counts), kind="stable")
+    key, tag = np.divmod(cells[order], len(tags.names))
+    return {keys.names[a]: tags.names[b] for a, b in zip(key.tolist(), tag.tolist(), strict=True)}

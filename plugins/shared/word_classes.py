@@ -24,13 +24,7 @@ _TABULATED = 1 << 16
 
 
 def induce_lexicon(forms: Symbols, offsets: Ints, classes: int, seed: int) -> Lexicon:
-    """A tagger's lexicon whose tags are word classes: C0, C1 and so on."""
-    found = word_classes(forms, offsets, classes, seed)[forms.ids]
-    return learn_lexicon(forms, Symbols(found, [f"C{number}" for number in range(classes)]))
-
-
-def word_classes(forms: Symbols, offsets: Ints, classes: int, seed: int) -> Ints:
-    """[forms.names]: the class of each word, below `classes`. `offsets` bound the sentences."""
+    """A lexicon whose tags are word classes: C0, C1 and so on. `offsets` bound sentences."""
     units = _units(forms)
     bigrams = _bigrams(units.ids[forms.ids], offsets, len(units.names))
     size = bigrams.sum(axis=1)
@@ -39,7 +33,8 @@ def word_classes(forms: Symbols, offsets: Ints, classes: int, seed: int) -> Ints
     found = np.append(np.random.default_rng(seed).integers(classes, size=len(order)), classes)
     found[order[:classes]] = np.arange(min(classes, len(order)))
     exchange(bigrams, found, order[size[order] > 0])
-    return found[units.ids].astype(np.int32)
+    names = [f"C{number}" for number in range(classes)]
+    return learn_lexicon(forms, Symbols(found[units.ids].astype(np.int32)[forms.ids], names))
 
 
 def exchange(bigrams: csr_array, found: Ints, order: Ints) -> None:

@@ -43,7 +43,7 @@ def facts(request, tmp_path):
         "Niels Bohr was born in Copen\xad\r\n  hagen.",
         "Niels Bo\u200bhr was bo\xadrn in \u200eCopenhagen\u200e.",
         *(f"Niels Bohr was bo{unseen}rn in Copenhagen." for unseen in "\xad\u200b\u200e"),
-        *(f"Niels Bohr was born in Copenhagen{unseen}." for unseen in "\xad\u200b\u200e"),
+        *(f"Niels Bohr was born in {unseen}Copenhagen{unseen}." for unseen in "\xad\u200b\u200e"),
         "\u202aNiels Bohr\u202c was born in Copen\u2060hagen.",
         "It rained in Oslo.¹ Niels Bohr was born in Copenhagen².",
         "It rained in Oslo.[1][2] Niels Bohr[3] was born in Copenhagen.",
@@ -70,6 +70,13 @@ def test_hyphens(facts, hyphen):
 def test_a_hyphen_after_a_name(facts, hyphen):
     found = facts(f"We saw heparin{hyphen}induced thrombosis.", "heparin", "thrombosis")
     assert found == [("heparin", "causes", "thrombosis")]
+
+
+@pytest.mark.parametrize("hyphen", ["-", "\u2010", "\u2011"])
+def test_a_hyphen_within_a_listed_name(facts, hyphen):
+    listed = "heparin-induced thrombosis"
+    found = facts(f"Heparin causes heparin{hyphen}induced thrombosis.", "Heparin", listed)
+    assert found == [("Heparin", "causes", listed)]
 
 
 def test_an_abbreviation_may_end_a_sentence(facts, tmp_path):

@@ -67,7 +67,7 @@ class ByPostEdits:
 def edit_features(text: Text, edits: Edits, known: Counter[str]) -> Floats:
     """[edits, features]: each edit's own scores, and how garbled its sentence is."""
     words, length = text.corpus.words, text.corpus.sentences.length
-    unknown = np.array([not known[word] for word in words.names], bool)[words.ids]
+    unknown = ~words.test(known.get)
     in_sentence = text.sentence * len(words.names) + words.ids
     _, row, counts = np.unique(in_sentence, return_inverse=True, return_counts=True)
     uses, sentence = counts[row], text.sentence[edits.start]

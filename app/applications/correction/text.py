@@ -5,7 +5,6 @@ A tagger would explain an error away, by giving the words around it whatever tag
 
 import re
 import zlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -74,7 +73,7 @@ class Text:
 
     @cached_property
     def is_word(self) -> Bools:
-        return self._matching(_WORD.fullmatch)
+        return self.corpus.tokens.form.test(_WORD.fullmatch)
 
     @cached_property
     def movable(self) -> Bools:
@@ -83,15 +82,11 @@ class Text:
         if tokens.start_char is None or tokens.end_char is None:
             return np.ones(len(tokens), bool)
         touch = (tokens.end_char[:-1] == tokens.start_char[1:]) & (np.diff(self.sentence) == 0)
-        binds = self._matching(_BINDING.search)
+        binds = tokens.form.test(_BINDING.search)
         bound = np.zeros(len(tokens), bool)
         bound[1:] |= touch & (binds[:-1] | ~self.is_word[1:])
         bound[:-1] |= touch & (binds[1:] | ~self.is_word[:-1])
         return ~bound
-
-    def _matching(self, match: Callable[[str], object]) -> Bools:
-        forms = self.corpus.tokens.form
-        return np.array([bool(match(form)) for form in forms.names], bool)[forms.ids]
 
 
 def spelling_hashes(symbols: Symbols) -> Ints:

@@ -28,7 +28,7 @@ class Words:
     def of(cls, tagged: Corpus) -> "Words":
         """The words of a tagged corpus."""
         lemmas = tagged.words if tagged.tokens.lemma is None else tagged.tokens.lemma.map(fold)
-        is_word = np.array([name[:1].isalnum() for name in lemmas.names], bool)[lemmas.ids]
+        is_word = lemmas.test(lambda name: name[:1].isalnum())
         sentence = np.repeat(np.arange(len(tagged)), tagged.sentences.length)
         stretch = np.where(is_word, sentence + np.cumsum(~is_word), -1)
         return cls(lemmas, shapes.letters_of(tagged), sentence, stretch)

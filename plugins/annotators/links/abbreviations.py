@@ -37,13 +37,7 @@ def defined(corpus: Corpus) -> Iterator[tuple[int, int]]:
     closes = np.append(corpus.words.encode([")", ",", ";"]) >= 0, [False] * 3)
     for mention in np.flatnonzero(opens[after] & closes[after + 2]).tolist():
         token = int(after[mention]) + 1
-        short, long = (
-            forms.at(token),
-            " ".join(
-                forms[
-                    token - 1 - int(mentions.end[mention] - mentions.start[mention]) : token - 1
-                ].tolist()
-            ),
-        )
+        first = token - 1 - int(mentions.end[mention] - mentions.start[mention])
+        short, long = forms.at(token), " ".join(forms[first : token - 1].tolist())
         if len(short) <= MOST_LETTERS and not short.islower() and abbreviates(short, long):
             yield mention, token

@@ -3,7 +3,7 @@
 import numpy as np
 
 from relsift.core import Symbols, Trees
-from relsift.core.data.columns import Ints
+from relsift.core.data.columns import Floats, Ints
 from relsift.core.run.threads import in_shares
 from relsift.plugins.parsers.malt.features import (
     ATOMS,
@@ -55,25 +55,19 @@ def train(words: Hashes, offsets: Ints, gold: Trees, seed: int) -> Classifier:
     root = given.names[given[is_root].counts().argmax()]
     others = sorted(set(given[~is_root].tolist()) - {root}) or ["dep"]
     classes = limited([root, *others], "labels")
-    answers = given.encode(classes)
+    task = words, offsets, gold.head, given.encode(classes), len(classes), _FEATURES
     random, learner, step = np.random.default_rng(seed), Learner.of(PLACES), 0
     for _ in range(EPOCHS):
-        order = random.permutation(len(offsets) - 1)
-        step = _train(
-            words, offsets, gold.head, answers, len(classes), _FEATURES, order, learner, step
-        )
+        step = _pass(*task, random.permutation(len(offsets) - 1), learner.weights, learner, step)
     return Classifier.averaged(classes, learner, step)
 
 
 def label(words: Hashes, offsets: Ints, heads: Ints, labeller: Classifier) -> Symbols:
     """The label of each word's arc."""
-    found, count = np.full(len(heads), ROOT, np.int32), len(labeller.classes)
-    in_shares(
-        lambda a, b: _label(
-            words, offsets[a : b + 1], heads, count, _FEATURES, labeller.weights, found
-        ),
-        len(offsets) - 1,
-    )
+    found = np.full(len(heads), ROOT, np.int32)
+    task = words, offsets, heads, found, len(labeller.classes), _FEATURES
+    sentences, weights = np.arange(len(offsets) - 1), labeller.weights
+    in_shares(lambda a, b: _pass(*task, sentences[a:b], weights, None, 0), len(sentences))
     return Symbols(found, labeller.classes)
 
 
@@ -112,55 +106,38 @@ def _observe(tree: Ints, words: Hashes, d: int, atoms: Hashes) -> None:
 
 
 @kernel
-def _label(
+def _pass(
     words: Hashes,
     offsets: Ints,
     heads: Ints,
-    count: int,
-    features: Ints,
-    weights: Ints,
-    found: Ints,
-) -> None:
-    atoms, places = np.zeros(ATOMS, np.uint64), np.zeros(len(features), np.uint64)
-    scores, allowed = np.zeros(count, np.float32), np.ones(count, np.bool_)
-    allowed[ROOT] = count == 1
-    for s in range(len(offsets) - 1):
-        sentence = words[offsets[s] : offsets[s + 1]]
-        tree = _tree_of(sentence, heads[offsets[s] : offsets[s + 1]])
-        for word in range(1, len(tree)):
-            if tree[word, HEAD]:
-                _observe(tree, sentence, word, atoms)
-                locate(features, atoms, len(weights), places)
-                score(weights, places, scores)
-                found[offsets[s] + word - 1] = best(scores, allowed)
-
-
-@kernel
-def _train(
-    words: Hashes,
-    offsets: Ints,
-    heads: Ints,
-    answers: Ints,
+    labels: Ints,
     count: int,
     features: Ints,
     order: Ints,
-    learner: Learner,
+    weights: Ints | Floats,
+    learner: Learner | None,
     step: int,
 ) -> int:
+    """Set the `labels` of some sentences or, with the `learner` of the weights, learn them."""
     atoms, places = np.zeros(ATOMS, np.uint64), np.zeros(len(features), np.uint64)
-    scores, rivals = np.zeros(count, np.float32), np.ones(count, np.bool_)
-    rivals[ROOT] = False
+    scores, allowed = np.zeros(count, np.float32), np.ones(count, np.bool_)
+    allowed[ROOT] = count == 1
     for s in order:
         sentence = words[offsets[s] : offsets[s + 1]]
         tree = _tree_of(sentence, heads[offsets[s] : offsets[s + 1]])
         for word in range(1, len(tree)):
-            right = answers[offsets[s] + word - 1]
-            if tree[word, HEAD] and right > ROOT:
-                _observe(tree, sentence, word, atoms)
-                locate(features, atoms, len(learner.weights), places)
-                score(learner.weights, places, scores)
-                rivals[right] = False
-                hinge_step(learner, places, scores, right, best(scores, rivals), step, RATE)
-                rivals[right] = True
+            if not tree[word, HEAD]:
+                continue
+            _observe(tree, sentence, word, atoms)
+            locate(features, atoms, len(weights), places)
+            score(weights, places, scores)
+            right = labels[offsets[s] + word - 1]
+            if learner is None:
+                labels[offsets[s] + word - 1] = best(scores, allowed)
+            elif right > ROOT:
+                allowed[right] = False
+                wrong = best(scores, allowed)
+                hinge_step(learner, places, scores, right, wrong, step, RATE)
+                allowed[right] = True
                 step += 1
     return step

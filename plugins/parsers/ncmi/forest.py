@@ -7,7 +7,7 @@ import numpy as np
 
 from relsift.core.data.columns import Floats, Ints
 from relsift.plugins.parsers.induction import TrainingSet
-from relsift.plugins.parsers.ncmi.association import associations
+from relsift.plugins.parsers.ncmi.association import cmi
 from relsift.plugins.parsers.settings import ForestSettings
 from relsift.plugins.parsers.toolkit import ArcTable, rootings, spanning_trees
 from relsift.plugins.parsers.toolkit.table import column_of
@@ -73,10 +73,10 @@ def relations(found: Iterable[Forest], size: int, smoothing: float) -> ArcTable:
 def _association_table(train: TrainingSet, settings: ForestSettings) -> ArcTable:
     """Edges are undirected, so only the columns for a second word on the right are filled."""
     symbols, lengths = train.alphabet.encode(train.text), train.text.sentences.length
-    found = associations(symbols, lengths, REACH, signed=settings.distance == "signed")
-    table = ArcTable.zeros(len(train.alphabet.names), REACH)
-    table.arc[found.left, found.right, column_of(found.distance, REACH)] = found.cmi
-    ncmi = found.normalise(table.arc)
+    size = len(train.alphabet.names)
+    table = ArcTable.zeros(size, REACH)
+    table.arc[..., REACH:] = cmi(symbols, lengths, size, REACH, settings.distance == "signed")
+    ncmi = (table.arc - table.arc.min()) / (np.ptp(table.arc) or 1)
     table.arc[:] = ncmi if settings.association == "printed" else 1 - ncmi
     table.skip[:] = SKIP_COST
     return table

@@ -91,7 +91,7 @@ def closed_class_prior(corpus: Corpus, tags: Ints, size: int) -> ArcTable:
 
     words = corpus.words
     novel = (words.counts() == 1)[words.ids]
-    marks = np.array([_is_punctuation(word) for word in words.names], bool)[words.ids]
+    marks = words.test(_is_punctuation)
     punctuation = share(marks) > 0.5
     closed = (share(novel) < novel.mean() / 2) | punctuation
     sentence = np.repeat(np.arange(len(corpus)), corpus.sentences.length)

@@ -7,7 +7,7 @@ import pytest
 
 from relsift.core import Sentence, corpus_of
 from relsift.plugins.parsers.induction import training_set
-from relsift.plugins.parsers.ncmi.association import associations
+from relsift.plugins.parsers.ncmi.association import cmi
 from relsift.plugins.parsers.ncmi.forest import REACH, Forest, forests, relations
 from relsift.plugins.parsers.settings import NcmiSettings
 
@@ -25,11 +25,9 @@ def test_cmi_is_the_papers_equation(signed):
     share = np.bincount(symbols) / len(symbols)
     expected = {(x, y, d): q * log(q / share[x] / share[y]) for (x, y, d), q in p.items()}
 
-    found = associations(symbols, np.array([len(s) for s in sentences]), 3, signed)
-    keys = zip(found.left, found.right, found.distance, strict=True)
-    assert dict(zip(keys, found.cmi, strict=True)) == pytest.approx(expected)
-    assert found.normalise(np.r_[found.cmi, 0]).min() == 0
-    assert found.normalise(np.r_[found.cmi, 0]).max() == 1
+    found = cmi(symbols, np.array([len(s) for s in sentences]), 5, 3, signed)
+    for x, y, d in np.ndindex(found.shape):
+        assert found[x, y, d] == pytest.approx(expected.get((x, y, d + 1), 0))
 
 
 def test_every_rooting_of_each_top_tree_shares_the_weight_of_its_rank():
