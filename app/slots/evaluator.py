@@ -57,12 +57,8 @@ class SlotEvaluator(Evaluator):
 
     def _documents(self, run: Run) -> Iterator[Corpus]:
         if self.settings.documents:
-            return (
-                batch()
-                for batch in open_inputs(
-                    [self.settings.documents], tokenizer=run.preparer.tokenize
-                ).batches()
-            )
+            inputs = open_inputs([self.settings.documents], tokenizer=run.preparer.tokenize)
+            return (batch() for batch in inputs.batches())
         return iter(run.data.values() if self.settings.key else [run.splits[run.held_out]])
 
 

@@ -9,7 +9,7 @@ from relsift.core import Corpus, Symbols
 from relsift.core.data.columns import Bools, Ints, Table, ranges
 from relsift.core.data.tables import Mentions
 
-_LOOSE_SPACE = re.compile(r" (?=[,%]|['’]s\b)|(?<=\w['’]) |(?<=[$€£¥]) ")
+_LOOSE_SPACE = re.compile(r" (?=[,%]|['’]s\b)|(?<=\w['’]) |(?<=[$€£¥]) |(?<=^-) ")
 
 
 @dataclass(frozen=True, eq=False)

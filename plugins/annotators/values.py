@@ -3,7 +3,7 @@
 Each token becomes a letter, and a pattern reads those:
 
     i a date in digits   y a year     d a day    t an ordinal   m a month   o "of"
-    n another number     k "million"  c a currency or percent   u an address
+    n another number     k "million"  c a currency or percent   u an address   s a minus
 """
 
 import datetime
@@ -16,6 +16,7 @@ from itertools import product
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from relsift.core import Corpus, Symbols
 from relsift.core.data.columns import Bools
@@ -32,7 +33,8 @@ _CURRENCIES |= {code: code for code in ("USD", "EUR", "GBP", "JPY", "CHF", "CNY"
 _CURRENCIES |= dict.fromkeys(["dollar", "dollars", "Dollar", "dólares", "dollari"], "USD")
 _CURRENCIES |= dict.fromkeys(["euro", "euros", "Euro"], "EUR") | {"percent": "%", "Prozent": "%"}
 _SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12, "bn": 9}
-_SIGNS = {",": ",", ".": ".", "of": "o", "de": "o", "del": "o", "年": "Y", "月": "M", "日": "D"}
+_SIGNS = {",": ",", ".": ".", "of": "o", "de": "o", "del": "o", "-": "s"}
+_SIGNS |= {"年": "Y", "月": "M", "日": "D"}
 _NUMERALS = re.compile(
     r"""(?P<i>\d{4}([-/])\d\d?\2\d\d? | \d\d?([-./])\d\d?\3\d\d(\d\d)? | \d{4}-(0\d|1[012])
         | \d\d?-[A-Z][a-z]{2}-\d{4})
@@ -41,10 +43,11 @@ _NUMERALS = re.compile(
     re.VERBOSE,
 )
 _VALUE = re.compile(
-    rb"""(?=[iydtnumc]) (?:
+    rb"""(?=[iydtnumcs]) (?:
       (?P<DATE> i | yY(?:dM(?:dD)?)? | [dt][.o]?m\.?(?:[,o]?y) | [dt][.o]?m | m\.?[dt](?:,?y)?
         | m\.?[,o]?y | y(?![kc]) )
-    | (?P<NUMBER> c[ydn]k* | [ydn]k*(?:(?<=k)o)?c | [ydn]k* ) | (?P<URL> u ) )""",
+    | (?P<NUMBER> (?: s (?! y(?![kc]) | d[.o]?m ) )?
+        (?: cs?[ydn]k* | [ydn]k*(?:(?<=k)o)?c | [ydn]k* ) ) | (?P<URL> u ) )""",
     re.VERBOSE,
 )
 _HAS_VALUE = re.compile(r"\d|@|://|\.[a-z]{3}|www\.")
@@ -71,6 +74,7 @@ class Values:
         form, ends = corpus.tokens.form, corpus.offsets[1:]
         letters = np.frombuffer("".join(map(self._letter, form.names)).encode(), np.uint8)[form.ids]
         letters[taken | ((letters == ord("c")) & (not units))] = ord(" ")
+        letters[(letters == ord("s")) & ~_may_be_minus(corpus, letters)] = ord(" ")
         text = np.insert(letters, ends, ord("\n")).tobytes()
         found = [match for match in _VALUE.finditer(text) if match.lastgroup in kinds]
         spans = np.array([match.span() for match in found], np.int64).reshape(-1, 2).T
@@ -148,7 +152,18 @@ class Values:
             return digits  # The zeros of "007" are part of it.
         value = Decimal(digits).scaleb(sum(self._scales.get(token, 0) for token in tokens))
         unit = next((_CURRENCIES[token] for token in tokens if token in _CURRENCIES), "")
-        return f"{value.normalize():f} {unit}".strip()
+        return f"{'-' * ('-' in tokens)}{value.normalize():f} {unit}".strip()
+
+
+def _may_be_minus(corpus: Corpus, letters: NDArray[np.uint8]) -> Bools:
+    """[tokens]: whether it touches the next one, and follows no number and touches no word."""
+    tokens = corpus.tokens
+    if tokens.start_char is None or tokens.end_char is None:
+        return np.zeros(len(tokens), bool)
+    touches = tokens.end_char == np.roll(tokens.start_char, -1)
+    joins = touches & tokens.form.test(lambda form: form not in "($€£¥")
+    minus: Bools = touches & ~np.roll(joins | np.isin(letters, list(b"ydnk")), 1)
+    return minus
 
 
 def order_of(dates: Iterable[str]) -> DateOrder:

@@ -19,7 +19,7 @@ _LINE_END = r"[ \t]*(?:\r\n?|\n)[ \t]*"
 _TYPESET = re.compile(
     rf"(?P<divided>[-\u2010\u2011\xad]{_LINE_END})"
     rf"|(?P<note>[{_RAISED}†‡]+(?:[,˒–-][{_RAISED}]+)*"
-    rf"|\[(?:\d{{1,3}}(?:[,–-] ?\d{{1,3}})*|citation needed)\])"
+    rf"|\[(?:\d{{1,3}}(?:[,–-] ?\d{{1,3}})*|[a-z]|note \d\d?|citation needed)\])"
     rf"|(?P<joiner>[\u200c\u200d])|[{''.join(NORMAL)}®™]|\x1b\[[\d;]*m"
 )
 _ANY_SIGN = re.compile(rf"[\[\x1b\u200c\u200d{_RAISED}†‡®™{''.join(NORMAL)}]|-[ \t]*[\r\n]")

@@ -33,15 +33,9 @@ def traits(names: list[str]) -> Hashes:
 
 
 def _kind(letter: str) -> str:
-    return (
-        "X"
-        if letter.isupper()
-        else "x"
-        if letter.isalpha()
-        else "0"
-        if letter.isdigit()
-        else letter
-    )
+    if letter.isupper():
+        return "X"
+    return "x" if letter.isalpha() else "0" if letter.isdigit() else letter
 
 
 def _code_points(words: list[str]) -> tuple[Ints, Ints]:

@@ -127,3 +127,19 @@ def test_annotated_data_is_also_scored_from_its_words_alone():
     figures = relsift.run(None, "pattern.paths=false").figures
     assert figures["from_text"]["gold"] == figures["gold"]
     assert 0.5 < figures["from_text"]["f1"] < figures["f1"]
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        ("-5 million", ["-5000000"]),
+        ("\u22120.5", ["-0.5"]),
+        ("(-$3)", ["-3 USD"]),
+        ("3 -5", ["3", "5"]),
+        ("about - 5", ["5"]),
+    ],
+)
+def test_a_minus_is_part_of_its_number(tmp_path, written, values):
+    (tmp_path / "p.tsv").write_text("worth\t$1 is worth ** $2\nworth\t$1 is worth $2\n")
+    found = relsift.extract(tmp_path / "p.tsv", text=f"Nokia is worth {written}.")
+    assert [tail for *_, tail in names(found)] == values

@@ -47,6 +47,8 @@ def facts(request, tmp_path):
         "\u202aNiels Bohr\u202c was born in Copen\u2060hagen.",
         "It rained in Oslo.¹ Niels Bohr was born in Copenhagen².",
         "It rained in Oslo.[1][2] Niels Bohr[3] was born in Copenhagen.",
+        "It rained in Oslo.[a] Niels Bohr[note 1] was born in Copenhagen.",
+        "Niels Bo\u061chr was bo\u034frn in Copenhagen\ufe0f.",
         "They moved to the U.S. Niels Bohr was born in Copenhagen.",
         "She took vitamin D. Niels Bohr was born in Copenhagen.",
         "\x1b[32mNiels Bohr\x1b[0m was born in Copenhagen.",
