@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 LONGEST = 28  # characters of one value
@@ -50,7 +50,7 @@ def shorten(paths: Iterable[str]) -> dict[str, str]:
 
 def _shared_start(*sequences: Sequence[str]) -> int:
     """For how many items all the sequences agree."""
-    return len(commonprefix(sequences))  # noqa: RUF071  Item by item is what is meant.
+    return len([*takewhile(lambda items: len(set(items)) == 1, zip(*sequences, strict=False))])
 
 
 def _cut(names: Mapping[str, str]) -> dict[str, str]:
