@@ -27,14 +27,14 @@ from relsift.core import Corpus, Plugin, UserError, installed
 from relsift.core.choice import Choice
 from relsift.core.io.inputs import Input, Inputs
 from relsift.core.io.sources import AnyPath
+from relsift.core.model.store import TABLES
 from relsift.core.registry import ANNOTATORS, STAGES
 from relsift.core.run.cache import NO_CACHE, Cache, private_folder
 from relsift.core.run.preparer import Preparer
 from relsift.core.run.stages import Stage
 from relsift.plugins.shared.inputs import open_inputs
 
-_TABLES = ("facts", "names")
-SHARED = ("language", "dates", *_TABLES)
+SHARED = ("language", "dates", *TABLES)
 """Settings of the whole run, which each plugin with a setting of the same name follows."""
 _SWEEPER_PARAMS = "hydra.sweeper.params."
 
@@ -49,11 +49,14 @@ class _Data(msgspec.Struct):
 
 class _Schema(msgspec.Struct):
     data: _Data
+    relations: str | None
+    answers: str | None
     facts: str | None
     names: str | None
     encoding: str | None
     language: str
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
+    questions: Annotated[int, msgspec.Meta(ge=0)]
     cache: bool
     cache_gigabytes: Annotated[float, msgspec.Meta(ge=0)]
 
@@ -84,18 +87,22 @@ class Config:
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
 
+    @property
+    def shared(self) -> dict[str, Any]:
+        """The settings of the whole run that plugins follow."""
+        return {key: self[key] for key in SHARED if key in self.values}
+
     @cached_property
     def choices(self) -> dict[str, Choice]:
-        shared = {key: self[key] for key in SHARED if key in self.values}
         return {
-            group: installed().choose(group, self.values.get(group, _NONE), shared)
+            group: installed().choose(group, self.values.get(group, _NONE), self.shared)
             for group in STAGES
         }
 
     @cached_property
     def paths(self) -> dict[tuple[str, ...], Path]:
         """The files and folders that the settings name, each under its keys in `values`."""
-        named: dict[tuple[str, ...], Any] = {(key,): self[key] for key in _TABLES}
+        named: dict[tuple[str, ...], Any] = {(key,): self.values.get(key) for key in TABLES}
         named["data", "path"] = self["data"]["path"]
         for group, first in self.choices.items():
             for choice in (first, *first.then):
@@ -133,7 +140,7 @@ class Config:
 
     def inputs(self, items: Sequence[Input]) -> Inputs:
         """Files and folders, to be read in this configuration's format and language."""
-        tables, tokenizer = (self["facts"], self["names"]), self.untrained_preparer.tokenize
+        tables, tokenizer = map(self.values.get, TABLES), self.untrained_preparer.tokenize
         return open_inputs(items, self["data"]["format"], tables, tokenizer)
 
 

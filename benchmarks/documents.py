@@ -62,10 +62,12 @@ def scores(folder, split, found, only_new=False):
 
 def given(folder):
     """The arguments of `run`, by what the user has."""
-    text = folder / "train.jsonl.gz"
+    text, names = folder / "train.jsonl.gz", next(folder.glob("names.tsv"), None)
     return {
         "annotation": {"data": folder / "annotated"},
         "facts": {"data": text, "facts": folder / "facts.tsv"},
+        "five": {"data": text, "facts": folder / "five-facts.tsv", "names": names},
+        "phrases": {"data": text, "relations": folder / "relations.tsv", "names": names},
     }
 
 

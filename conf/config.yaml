@@ -11,6 +11,7 @@ defaults:
   - pattern: general
   - scorer: for_${pattern}  # the one that the pattern type asks for
   - status: for_${pattern}  # cues; the published recipe has none
+  - teacher: none
   - evaluator: relations
   - experiment: null
   - override hydra/hydra_logging: none
@@ -19,8 +20,11 @@ defaults:
 data:
   path: null  # --data
   format: null  # a reader's name; by default, chosen by the content
+relations: null  # --relations
 facts: null  # --facts
 names: null  # --names
+answers: null  # --answers
+questions: 200  # for a teacher, about each relation
 encoding: null  # of input that is not UTF-8; by default, UTF-16 or Windows-1252
 language: en
 dates: unknown  # day_first or month_first, for those like 03/04/2020

@@ -15,6 +15,7 @@ from relsift.core.contracts import (
     PatternType,
     Reader,
     Scorer,
+    Teacher,
 )
 from relsift.core.data.columns import Symbols
 from relsift.core.data.corpus import Corpus
@@ -24,6 +25,7 @@ from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
 from relsift.core.hooks import Plugin, hookimpl
 from relsift.core.io.sources import Source
+from relsift.core.model.questions import Question
 from relsift.core.model.rules import Evidence, Proposals, Rules, Weights
 from relsift.core.registry import installed
 
@@ -47,6 +49,7 @@ __all__ = [
     "Plugin",
     "PluginError",
     "Proposals",
+    "Question",
     "Reader",
     "Relation",
     "Relations",
@@ -56,6 +59,7 @@ __all__ = [
     "Source",
     "Status",
     "Symbols",
+    "Teacher",
     "Trees",
     "UserError",
     "Weights",

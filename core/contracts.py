@@ -22,6 +22,7 @@ from relsift.core.model.rules import Evidence, Proposals, Weights
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+    from relsift.core.model.questions import Question
     from relsift.core.run.pipeline import Run
 
 Needs: TypeAlias = Set[Layer]
@@ -157,6 +158,25 @@ class Scorer(Protocol):
         """From [candidates, rules] to [candidates, rules.relation.names], with scores in (0, 1].
 
         Rules with no weight never show in `fired`: the core applies them.
+        """
+
+
+class Teacher(Protocol):
+    """Judges candidates while a model is learned. Extraction never needs it."""
+
+    concurrency: int = 1  # If above 1, so many threads ask it at once, a question at a time.
+    identity: str = (
+        ""  # Its answers are reused while this stays the same; by default, its settings.
+    )
+
+    def start(self, questions: int) -> None:
+        """Called before it is first asked, with the most questions that will follow."""
+        return
+
+    def judge(self, questions: Sequence[Question]) -> Iterable[float | None]:
+        """For each question in turn, the probability of yes, or None if it cannot say.
+
+        An answer is kept as soon as it is yielded.
         """
 
 

@@ -17,7 +17,7 @@ class Plugin:
     Attributes:
         factory: A class or, to put off its import until it is chosen, `"module:Class"`.
         settings: A dataclass with a default for each field. A field that is named like a setting
-            of the whole run (`language`, `facts`, `names`) follows it. `Path` fields are inputs:
+            of the whole run (`language`, `names`, …) follows it. `Path` fields are inputs:
             the cache notices when their files change.
         group: For an annotator: `tokenizer`, `entities`, `linker`, `labeller`, `status`
             or `tagger`.
@@ -59,6 +59,12 @@ def relsift_patterns() -> Iterable[Plugin]:
 @hookspec
 def relsift_scorers() -> Iterable[Plugin]:
     """Ways to choose and weigh patterns; see `Scorer`."""
+    return ()
+
+
+@hookspec
+def relsift_teachers() -> Iterable[Plugin]:
+    """Judges of candidates, for learning without examples; see `Teacher`."""
     return ()
 
 

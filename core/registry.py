@@ -18,7 +18,7 @@ from relsift.core.hooks import Plugin
 log = logging.getLogger("relsift")
 
 ANNOTATORS = ("tokenizer", "entities", "linker", "labeller", "status", "tagger")
-STAGES = (*ANNOTATORS, "parser", "pattern", "scorer", "evaluator")
+STAGES = (*ANNOTATORS, "parser", "pattern", "scorer", "teacher", "evaluator")
 GROUPS = ("reader", *STAGES)
 
 
@@ -35,7 +35,7 @@ class Registry:
         manager.check_pending()  # Otherwise a misspelt hook would be ignored.
 
         offered: dict[tuple[str, str], Plugin] = {}
-        for kind in ("reader", "annotator", "parser", "pattern", "scorer", "evaluator"):
+        for kind in ("annotator", *(group for group in GROUPS if group not in ANNOTATORS)):
             for plugins in getattr(manager.hook, f"relsift_{kind}s")():
                 for plugin in plugins:
                     group = plugin.group if kind == "annotator" else kind

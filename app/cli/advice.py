@@ -3,8 +3,9 @@
 ADVICE = {
     "crash": "Set RELSIFT_DEBUG=1 for the traceback.",
     "encoding": "The setting is encoding, as in encoding=cp1251.",
-    "facts": "A table of facts is given with --facts.",
+    "facts": "A table of facts is given with --facts, or one of relations with --relations.",
     "format": "The setting is data.format.",
     "names": "A table of names is given with --names.",
+    "relations": "Their tables are given with --relations and --facts.",
     "settings": "`relsift plugins` explains the settings.",
 }

@@ -19,6 +19,14 @@ def add_data(parser: ArgumentParser, default: str = "the bundled example") -> No
     add_names(parser)
 
 
+def add_teaching(parser: ArgumentParser) -> None:
+    """--relations and --answers."""
+    about = "relations to find: relation, head_type, tail_type, phrases"
+    parser.add_argument("--relations", metavar="FILE", help=about)
+    about = "a person's answers, from `relsift review` (default: those in the run's folder)"
+    parser.add_argument("--answers", metavar="FILE", help=about)
+
+
 def add_inputs(parser: ArgumentParser, example: str) -> None:
     """Paths and overrides, in any order, which `split_inputs` tells apart."""
     about = f"a file, a folder, or -; and Hydra overrides, such as {example}"

@@ -1,13 +1,14 @@
 import logging
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_data, add_output_folder, add_overrides, keywords
+from relsift.cli.arguments import add_data, add_output_folder, add_overrides, add_teaching, keywords
 
 log = logging.getLogger("relsift")
 
 
 def define(parser: ArgumentParser) -> None:
     add_data(parser)
+    add_teaching(parser)
     add_output_folder(parser, "write the model, the metrics and the report here")
     parser.add_argument(
         "-m", "--multirun", action="store_true", help="sweep settings such as parser=dmv,malt"

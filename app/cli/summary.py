@@ -8,6 +8,7 @@ from relsift.cli.terminal import print_frame, print_table
 from relsift.core import Metrics, Rules
 from relsift.frames import Frame
 from relsift.runs.comparison import Comparison
+from relsift.runs.results import BOOKKEEPING
 
 log = logging.getLogger("relsift")
 
@@ -25,11 +26,16 @@ def print_metrics(metrics: Metrics) -> None:
         print_table("Funnel (training split)", ("", ""), metrics["funnel"].items())
     if metrics.get("skipped"):
         print_table("Left out", ("", ""), metrics["skipped"].items())
+    taught = metrics.get("teaching")
     for name, figures in metrics.items():
-        if "per_relation" in figures and name not in ("funnel", "skipped"):
-            _print_relations(figures)
-        elif name not in ("funnel", "skipped"):
+        if name in BOOKKEEPING or (taught and not taught["measured"]):
+            continue
+        if "per_relation" in figures:
+            _print_relations(figures, with_evidence=not taught)
+        else:
             print_table(name.capitalize(), ("", ""), _flattened(figures))
+    if taught:
+        _print_teaching(taught["relations"])
 
 
 def print_comparison(comparison: Comparison) -> None:
@@ -62,7 +68,29 @@ def print_rules(rules: Rules, count: int = 10) -> None:
     print_table("Best patterns", header, ([column[row] for column in listed] for row in rows))
 
 
-def _print_relations(figures: Metrics) -> None:
+def _print_teaching(relations: Metrics) -> None:
+    counts = "examples", "answers", "candidates", "facts"
+    print_table(
+        "Relations in the training text",
+        ("relation", "phrases", *counts, ""),
+        (
+            [name, " | ".join(row["phrases"]), *(row[key] for key in counts), row["remark"]]
+            for name, row in relations.items()
+        ),
+    )
+    shown = max(1, 15 // len(relations))
+    print_table(
+        "Some of the facts (`relsift review` measures how many are right)",
+        ("head", "relation", "tail", "score"),
+        (
+            [fact["head"], name, fact["tail"], fact["score"]]
+            for name, row in relations.items()
+            for fact in row["sample"][:shown]
+        ),
+    )
+
+
+def _print_relations(figures: Metrics, with_evidence: bool) -> None:
     rows = {**figures["per_relation"], "all (micro-average)": figures}
     rows |= {label: figures[key] for key, label in _FURTHER_ROWS.items() if key in figures}
     title, precision = "Scores", "precision"
@@ -77,7 +105,7 @@ def _print_relations(figures: Metrics) -> None:
         ("relation", precision, "recall", "F1", "reported", "gold"),
         ([name, *(row[key] for key in _SCORES)] for name, row in rows.items()),
     )
-    if evidence := figures.get("evidence"):
+    if with_evidence and (evidence := figures.get("evidence")):
         lines = ([name, row["examples"], row["outcome"]] for name, row in evidence.items())
         print_table("Relations", ("relation", "examples", "outcome"), lines)
 

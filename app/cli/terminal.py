@@ -66,6 +66,12 @@ def progress() -> Iterator[Callable[[str], None]]:
     seen: set[str] = set()
 
     def announce(stage: str) -> None:
+        if counted := re.search(r"([\d,]+) of ([\d,]+) questions$", stage):
+            done, total = (int(number.replace(",", "")) for number in counted.groups())
+            if (tenth := f"{stage[: counted.start()]}{10 * done // total}") not in seen:
+                seen.add(tenth)
+                out.print(f"relsift: {stage}")
+            return
         stage = stage.rpartition(": ")[0] or stage  # A grid's cell gets one line for all stages.
         if stage not in seen and stage != "evaluate":  # That one encloses the others.
             seen.add(stage)

@@ -7,11 +7,12 @@ from typing import Any, Literal, overload
 from relsift.config import compose, overrides_of
 from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.sources import AnyPath
-from relsift.core.run.pipeline import Run
+from relsift.plugins.shared.answers import ANSWERS
 from relsift.runs import execution, run_folder
 from relsift.runs.comparison import Comparison
 from relsift.runs.results import Result
 from relsift.runs.timing import Stopwatch
+from relsift.teaching.run import TaughtRun
 
 
 @overload
@@ -26,8 +27,10 @@ def run(
 def run(
     data: AnyPath | None = None,
     *overrides: str,
+    relations: AnyPath | None = None,
     facts: AnyPath | None = None,
     names: AnyPath | None = None,
+    answers: AnyPath | None = None,
     output: AnyPath | None = None,
     multirun: bool = False,
     overwrite: bool = False,
@@ -37,11 +40,13 @@ def run(
     """Learn patterns, and evaluate them on held-out data.
 
     Args:
-        data: A folder with train, dev and test files, one file, or text to go with `facts`.
-            By default, the bundled example.
+        data: A folder with train, dev and test files, one file, or text to go with `relations`
+            or `facts`. By default, the bundled example.
         overrides: Hydra overrides, such as `"pattern.min_support=2"`.
+        relations: A table that describes relations by their types and a phrase or two.
         facts: A table of known facts, which then label the text.
         names: A table of entity names.
+        answers: A person's answers. By default, those in the folder `output`.
         output: The folder for the model, the metrics and the report.
         multirun: Run every combination of the settings that are given as lists.
         overwrite: Replace a run's edited files, or write into a folder that is not a run's.
@@ -49,8 +54,11 @@ def run(
         settings: Overrides as keywords, such as `parser="dmv"`.
     """
     given = [*overrides, *overrides_of(settings, sweep=multirun)]
-    paths = {"data": data, "facts": facts, "names": names}
     folder = None if output is None else Path(output).expanduser()
+    if folder and (folder / ANSWERS).is_file() and not any(x.startswith("answers=") for x in given):
+        answers = answers or folder / ANSWERS
+    tables = {"relations": relations, "facts": facts, "names": names, "answers": answers}
+    paths = {"data": data, **tables}
     if multirun:
         from relsift.runs.grid import sweep
 
@@ -58,10 +66,9 @@ def run(
 
     config, watch = compose(given, **paths), Stopwatch(progress)
     use_encoding(config["encoding"])
-    choices = config.choices
     if folder:
         run_folder.check_writable(folder, overwrite, config.paths.values())
-    pipeline = Run(choices, execution.read_data(config, watch), config["seed"], config.cache, watch)
+    pipeline = TaughtRun(config, execution.read_data(config, watch), watch, folder)
     result = execution.evaluate(pipeline, config, watch)
     if folder is None:
         return result

@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from relsift.core import Rules, UserError, Weights, installed
-from relsift.core.model.model import Model
+from relsift.core.model.model import Model, Rejection
 from relsift.core.model.store import MODELS, PARSERS
 from relsift.core.registry import STAGES
 from relsift.core.run.preparer import Preparer
 from relsift.core.run.stages import Stage
 from relsift.models.pattern_file import read_patterns, write_patterns
 from relsift.plugins.scorers.intercepts import base_rates
+from relsift.plugins.shared.sheets import read_sheet, write_sheet
 
 PATTERNS = "patterns.tsv"
 LEARNED = "learned.tsv.gz"
 """The patterns as they were learned, against which edits are noticed and scored."""
+REJECTED = "rejected.tsv"
+"""The facts that a person called wrong, if any, which are never reported."""
 STATE_FILES = (".json", ".npy", ".npz")  # the endings of what plugins save
 
 
@@ -46,6 +49,8 @@ def save_model(model: Model, folder: Path) -> None:
     MODELS.save(folder, model.preparer, model.pattern, model.scorer, **details)
     write_patterns(folder / PATTERNS, model.weights)
     (folder / LEARNED).write_bytes(gzip.compress((folder / PATTERNS).read_bytes(), 1, mtime=0))
+    if model.rejected:
+        write_sheet(folder / REJECTED, Rejection._fields, model.rejected)
 
 
 def load_model(folder: Path, names: Path | None = None, patterns: Path | None = None) -> Model:
@@ -70,7 +75,16 @@ def load_model(folder: Path, names: Path | None = None, patterns: Path | None = 
         details.entity_types,
         lambda rule: (patterns, lines[rule]),
         details.learned_from,
+        rejected=_rejections(folder / REJECTED) if (folder / REJECTED).exists() else (),
     )
+
+
+def _rejections(path: Path) -> tuple[Rejection, ...]:
+    rows = read_sheet(path)[1:]
+    if bad := [row.line for row in rows if len(row.cells) not in (3, 4)]:
+        remedy = f"The columns are {', '.join(Rejection._fields)}."
+        raise UserError("this row is no fact", remedy, path, bad[0])
+    return tuple(Rejection(*row.cells) for row in rows)
 
 
 def learned_weights(folder: Path) -> Weights:
@@ -119,7 +133,14 @@ def _as_learned(rules: Rules, learned: Rules) -> dict[str, str]:
 
 def is_model_part(name: str) -> bool:
     """Whether a relative path is one that a saved model or parser uses."""
-    return name.partition("/")[0] in (MODELS.manifest, PARSERS.manifest, PATTERNS, LEARNED, *STAGES)
+    return name.partition("/")[0] in (
+        MODELS.manifest,
+        PARSERS.manifest,
+        PATTERNS,
+        LEARNED,
+        REJECTED,
+        *STAGES,
+    )
 
 
 def was_edited(folder: Path) -> bool:

@@ -24,12 +24,12 @@ from relsift.core.io.outputs import staged, to_json
 from relsift.core.io.packing import digest_of
 from relsift.core.io.record import Record
 from relsift.core.io.sources import AnyPath
-from relsift.core.run.pipeline import Run
 from relsift.plugins.shared.inputs import MARK, not_input
 from relsift.runs import execution, run_folder
 from relsift.runs.datasets import locate
 from relsift.runs.results import Result
 from relsift.runs.timing import Stopwatch
+from relsift.teaching.run import TaughtRun
 
 log = logging.getLogger("relsift")
 
@@ -84,7 +84,7 @@ class Cell:
         watch = Stopwatch(announce and (lambda stage: announce(f"{name}: {stage}")))
         if data not in self.last_read:
             self.last_read = {data: execution.read_data(config, watch)}
-        run = Run(config.choices, self.last_read[data], config["seed"], config.cache, watch)
+        run = TaughtRun(config, self.last_read[data], watch, self.folder)
         result = execution.evaluate(run, config, watch)
         if folder:
             # What the grid's table lists stays as it is until there is a new table.
@@ -102,6 +102,9 @@ class Cell:
 def stamp_for(config: Config, data: str | None = None) -> str:
     """A hash of the settings, the code and the data, whose digest a caller may have already."""
     plugins = [choice.fingerprint for choice in config.choices.values()]
+    plugins += [
+        tuple(digest_of_files(path) for keys, path in config.paths.items() if len(keys) == 1)
+    ]
     return digest_of([config.values, data or _data_digest(config), plugins, _own_code()])
 
 
@@ -135,7 +138,7 @@ def _mark(grid: Path) -> None:
 
 def _data_digest(config: Config) -> str:
     files = digest_of_files(Path(locate(config["data"])).expanduser(), not_input())
-    return digest_of([config["data"], config["facts"], config["names"], files])
+    return digest_of([config["data"], config.shared, files])
 
 
 @cache

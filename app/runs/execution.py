@@ -8,7 +8,7 @@ from relsift.config import Config
 from relsift.core import Corpus
 from relsift.core.io.inputs import Input, Inputs
 from relsift.core.io.record import Record, content_digest
-from relsift.core.model.extractions import extractions_of, to_json_lines
+from relsift.core.model.extractions import to_json_lines
 from relsift.core.model.model import Model
 from relsift.core.run.pipeline import Run
 from relsift.models.folder import save_model
@@ -34,12 +34,13 @@ def read_data(config: Config, watch: Stopwatch, model: Model | None = None) -> d
 
 def evaluate(run: Run, config: Config, watch: Stopwatch) -> Result:
     """Carry out a run, and gather its result."""
-    metrics = {config["evaluator"]["name"]: run.evaluate()}
+    metrics = {config["evaluator"]["name"]: run.evaluate()} if run.is_scored else {}
     result = Result(config.values, metrics)
     if run.extracts:
-        metrics["funnel"] = run.funnel.steps
+        metrics |= run.further_metrics() | {"funnel": run.funnel.steps}
         with watch("evaluate"):
-            result = replace(result, analysis=analyse(run), model=_with_tables(run.model, config))
+            analysis = analyse(run) if run.is_scored else None
+            result = replace(result, analysis=analysis, model=_with_tables(run.final, config))
     metrics["skipped"] = dict(run.skipped)
     return replace(result, timings={stage: round(x, 3) for stage, x in watch.seconds.items()})
 
@@ -61,8 +62,7 @@ def write(result: Result, run: Run, folder: Path, overwrite: bool, record: Recor
         result.save(draft)
         if result.model:
             save_model(result.model, draft / run_folder.MODEL)
-            found = extractions_of(run.findings(run.held_out))
-            (draft / run_folder.PREDICTIONS).write_bytes(to_json_lines(found))
+            (draft / run_folder.PREDICTIONS).write_bytes(to_json_lines(run.extractions))
         write_report(Comparison([result]), draft, with_figures=not record.stamp)
 
     run_folder.write_run(folder, overwrite, fill, record)

@@ -16,6 +16,7 @@ from relsift.core.io.record import content_digest
 from relsift.core.io.sources import AnyPath, files_under, is_visible
 from relsift.core.model.model import Model
 from relsift.models.folder import is_model_part
+from relsift.plugins.shared.answers import ANSWERS
 from relsift.plugins.shared.inputs import MARK, is_store, not_input, note_output, without_results
 from relsift.runs.run_folder import record_of, tables_of
 
@@ -83,7 +84,7 @@ def _owner(file: Path) -> str:
         name = file.relative_to(folder).as_posix()
         if is_model_part(name) and is_store(folder):
             return f"the model or parser in {folder}"
-        if (folder / MARK).exists() and name in (MARK, *record_of(folder).files):
+        if (folder / MARK).exists() and name in (MARK, ANSWERS, *record_of(folder).files):
             return f"the run in {folder}"
     return ""
 

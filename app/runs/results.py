@@ -23,7 +23,7 @@ from relsift.reporting.analysis import Analysis
 from relsift.reporting.arcs import Drawing
 from relsift.runs.run_folder import ANALYSIS, CONFIG, METRICS, MODEL, TIMINGS
 
-BOOKKEEPING = ("funnel", "skipped")
+BOOKKEEPING = ("funnel", "skipped", "teaching")
 
 
 @dataclass(repr=False)
@@ -71,9 +71,15 @@ class Result:
         return next((m for name, m in self.metrics.items() if name not in BOOKKEEPING), {})
 
     @property
+    def is_measured(self) -> bool:
+        """Whether its scores rest on enough labels to be shown. A handful of facts do not."""
+        return self.metrics.get("teaching", {}).get("measured", True) is True
+
+    @property
     def headline(self) -> dict[str, float]:
         """The evaluator's plain numbers, such as `f1`."""
-        return {name: x for name, x in self.figures.items() if isinstance(x, int | float)}
+        figures = self.figures or self.metrics.get("teaching", {})
+        return {name: x for name, x in figures.items() if type(x) in (int, float)}
 
     @cached_property
     def rules(self) -> Rules | None:

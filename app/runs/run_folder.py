@@ -15,8 +15,9 @@ from relsift.core import UserError
 from relsift.core.io.folders import drafting, names_in, recover, replace_files
 from relsift.core.io.outputs import HIDDEN, to_json
 from relsift.core.io.record import Record, content_digest
-from relsift.core.model.store import MODELS
+from relsift.core.model.store import MODELS, TABLES
 from relsift.models.folder import PATTERNS, STATE_FILES, is_model_part, was_edited
+from relsift.plugins.shared.answers import ANSWERS
 from relsift.plugins.shared.inputs import MARK
 
 CONFIG, METRICS, PREDICTIONS, MODEL = "config.yaml", "metrics.json", "predictions.jsonl", "model"
@@ -48,7 +49,7 @@ def check_writable(
             raise UserError("this file is an input", "Choose another folder with -o.", path)
     if overwrite:
         return
-    occupied = any(not entry.name.startswith(HIDDEN) for entry in folder.iterdir())
+    occupied = any(not x.name.startswith((HIDDEN, ANSWERS)) for x in folder.iterdir())
     if occupied and not (folder / MARK).exists():
         raise UserError("this folder is not empty, and not a run's", _REMEDY, folder)
     if edited := edited_files(folder):
@@ -113,12 +114,12 @@ def base_of(folder: Path, paths: list[Path]) -> Path:
 
 
 def tables_of(path: Path) -> list[Path]:
-    """The facts and names of the run that a folder is, or that a model or its file lies in."""
+    """The tables of the run that a folder is, or that a model or its file lies in."""
     path = path.resolve()
     for folder in (path, *path.parents[:2]):
         if (folder / MARK).is_file():
             config = _decoded(folder / CONFIG)
-            tables = [Path(config[k]).expanduser() for k in ("facts", "names") if config.get(k)]
+            tables = [Path(config[k]).expanduser() for k in TABLES if config.get(k)]
             return [base_of(folder, tables) / table for table in tables]
     return []
 

@@ -19,19 +19,20 @@ class Stopwatch:
     def __call__(self, stage: str) -> Iterator[None]:
         self._charge()
         self._stages.append(stage)
-        self._say()
+        self.say(stage)
         try:
             yield
         finally:
             self._charge()
             self.seconds[stage] = self.seconds.pop(self._stages.pop())  # In order of ending.
 
+    def say(self, progress: str) -> None:
+        """Tell how far the current stage has got."""
+        if self._announce:
+            self._announce(progress)
+
     def _charge(self) -> None:
         now = time.perf_counter()
         if self._stages:
             self.seconds[self._stages[-1]] += now - self._since
         self._since = now
-
-    def _say(self) -> None:
-        if self._announce:
-            self._announce(self._stages[-1])

@@ -1,6 +1,9 @@
 """Findings as the records that `extract` writes."""
 
+from __future__ import annotations
+
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
@@ -8,8 +11,9 @@ import numpy as np
 from relsift.core.data.columns import Ints, Symbols, offsets_of, ranges
 from relsift.core.data.corpus import Corpus
 from relsift.core.data.tables import Status
-from relsift.core.model.firing import rows_of
-from relsift.core.model.model import Findings
+
+if TYPE_CHECKING:
+    from relsift.core.model.model import Findings
 
 MAX_REASONS = 10  # Beyond these, a weighted model has dozens of faint votes.
 
@@ -105,9 +109,10 @@ def arguments_of(corpus: Corpus, rows: Ints) -> list[Argument]:
 
 def _reasons(findings: Findings) -> tuple[list[list[str]], list[list[float | None]]]:
     reasons, rules = findings.reasons, findings.rules
+    row = np.repeat(np.arange(reasons.shape[0]), np.diff(reasons.indptr))
     strongest_first = np.argsort(-np.nan_to_num(np.abs(rules.weight), nan=np.inf), kind="stable")
     rank = np.argsort(strongest_first)
-    keys = np.sort(rows_of(reasons) * np.int64(len(rules)) + rank[reasons.indices])
+    keys = np.sort(row * np.int64(len(rules)) + rank[reasons.indices])
     listed = np.minimum(np.diff(reasons.indptr), MAX_REASONS)
     rule = strongest_first[keys[ranges(reasons.indptr[:-1], listed)] % len(rules)]
     patterns = rules.pattern[rule].tolist()

@@ -47,6 +47,15 @@ def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr
     return keep_entries(fired, fits.take(row))
 
 
+def fitting(cell: str, corpus: Corpus) -> Bools:
+    """[candidates]: whether the arguments' types fit a rule's."""
+    named = {type_key(name) for pair in read_types(cell) for name in pair}
+    types = corpus.mentions.type.map(lambda name: nearest_type(name, named))
+    return _fitting(cell, types.names)[
+        types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
+    ]
+
+
 def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> Predictions:
     """The entries of [candidates, relations] or, if `exclusive`, the best of each row."""
     scores.sort_indices()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,6 +21,7 @@ from relsift.core.data.tables import UNTYPED, Relations, Status
 from relsift.core.data.text import fold
 from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
+from relsift.core.model.extractions import texts_of
 from relsift.core.model.facts import LEAST_POOLED, reportable
 from relsift.core.model.firing import fire, keep_entries, predictions_of, rows_of
 from relsift.core.model.rules import Predictions, Rules, Weights
@@ -41,6 +42,15 @@ class Findings:
     unstated: Predictions  # those that are denied or uncertain, reported or not
 
 
+class Rejection(NamedTuple):
+    """A fact that a person called wrong: in one sentence or, with none, in any."""
+
+    head: str
+    relation: str
+    tail: str
+    sentence: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """Rules, with the plugins that prepare text for them, match them and score them."""
@@ -53,11 +63,12 @@ class Model:
     place_of: Callable[[int], tuple[Any, int]] | None = None  # a rule's file and line
     learned_from: tuple[str, ...] = ()  # digests of the tables, which no output may replace
     any_status: bool = False  # whether it reports what is denied or uncertain too
+    rejected: tuple[Rejection, ...] = ()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process compiles the patterns for itself."""
         parts = self.preparer, self.pattern, self.scorer, self.weights, self.entity_types
-        return Model, (*parts, None, self.learned_from, self.any_status)
+        return Model, (*parts, None, self.learned_from, self.any_status, self.rejected)
 
     def extract(self, corpus: Corpus) -> Findings:
         """Find relations in a corpus as a reader gives it."""
@@ -81,6 +92,7 @@ class Model:
         fired = self.fire(corpus, trees)
         found, rules = self.weigh(fired, corpus), self.weights.rules
         found = found[found.score >= self.weights.thresholds_of(found.relation)]
+        found = found[~self._are_rejected(found, corpus)] if self.rejected else found
         unstated = found[found.filled("status") != Status.STATED]
         found = found if self.any_status else found[found.filled("status") == Status.STATED]
         reasons = fired[found.candidate]
@@ -165,6 +177,22 @@ class Model:
         scorer: Scorer = self.scorer.create()
         return scorer
 
+    @cached_property
+    def _rejected_in(self) -> dict[tuple[str, ...], set[str]]:
+        places = defaultdict(set)
+        for head, relation, tail, sentence in self.rejected:
+            places[_letters(head), relation, _letters(tail)].add(_letters(sentence))
+        return dict(places)
+
+    def _are_rejected(self, found: Predictions, corpus: Corpus) -> Bools:
+        pairs, rejected = corpus.candidates[found.candidate], np.zeros(len(found), bool)
+        head, tail = (corpus.names_of(x).map(_letters).tolist() for x in (pairs.head, pairs.tail))
+        for row, fact in enumerate(zip(head, found.relation.tolist(), tail, strict=True)):
+            if places := self._rejected_in.get(fact):
+                (text,) = texts_of(corpus, corpus.mentions.sentence[pairs.head[row : row + 1]])
+                rejected[row] = bool(places & {"", _letters(text)})
+        return rejected
+
     def _intends(self, fired: csr_array, found: Predictions, judged: Relations) -> Bools:
         """[predictions]: whether a person's rule for it, which always fires, names its very cue."""
         rules, intended = self.weights.rules, np.zeros(len(found), bool)
@@ -196,6 +224,11 @@ class Model:
         asked = set(map(broad_type, self._pattern_type.entity_types(self._patterns.names)))
         asked -= set(map(broad_type, [UNTYPED, *self.entity_types]))
         return asked and asked - set(map(broad_type, self.preparer.knowledge().types))
+
+
+def _letters(text: str) -> str:
+    """The same however the text was cut into tokens."""
+    return "".join(map(fold, text.split()))
 
 
 def checked_matches(

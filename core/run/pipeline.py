@@ -17,6 +17,7 @@ from relsift.core.data.corpus import Corpus
 from relsift.core.data.tables import Status
 from relsift.core.data.trees import Trees
 from relsift.core.errors import UserError
+from relsift.core.model.extractions import Extraction, extractions_of
 from relsift.core.model.firing import DIGITS
 from relsift.core.model.model import Findings, Model, checked_matches
 from relsift.core.model.rules import Evidence, Predictions, Proposals, Weights
@@ -26,7 +27,7 @@ from relsift.core.run.preparer import Preparer, Watcher
 from relsift.core.run.splits import draw_splits, without_pairs_of
 from relsift.core.run.stages import Stage
 
-_TO_EXTRACT: Needs = {"tokens", "mentions", "entities", "relations", "status"}
+TO_EXTRACT: Needs = {"tokens", "mentions", "entities", "relations", "status"}
 
 
 class Run:
@@ -62,6 +63,11 @@ class Run:
     def extracts(self) -> bool:
         """Whether the evaluator judges extraction, and not only trees."""
         return bool(self.evaluator.needs & {"mentions", "relations"})
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether it has labels to be evaluated by."""
+        return True
 
     @property
     def held_out(self) -> str:
@@ -129,10 +135,28 @@ class Run:
         if weights.kept is not None:
             weights = replace(weights, rules=weights.rules[weights.kept], kept=None)
         Funnel.of(self.splits["train"], self.proposals, weights.rules).check()
+        return self.model_of(weights, self.choices)
+
+    @property
+    def final(self) -> Model:
+        """The model to keep, which may have learned from the held-out splits too."""
+        return self.model
+
+    @cached_property
+    def extractions(self) -> list[Extraction]:
+        """What the run shows of its work: the facts of the held-out split."""
+        return extractions_of(self.findings(self.held_out))
+
+    def further_metrics(self) -> Metrics:
+        """Beside the evaluator's."""
+        return {}
+
+    def model_of(self, weights: Weights, choices: Mapping[str, Choice]) -> Model:
+        """These weights, with the pattern type and the scorer among `choices`."""
         return Model(
-            self.preparer.keeping({*_TO_EXTRACT, *self.pattern_type.needs_to_match}),
-            self.choices["pattern"],
-            self.choices["scorer"],
+            self.preparer.keeping({*TO_EXTRACT, *choices["pattern"].create().needs_to_match}),
+            choices["pattern"],
+            choices["scorer"],
             weights,
             tuple(sorted(self.splits["train"].mentions.type.names)),
         )
@@ -169,7 +193,7 @@ class Run:
             choice = self.choices["entities"].with_setting("forget_unseen", True)
             finder = Stage(choice, train.words_only, self.seed, self.cache)
             self._blind = Preparer(
-                {**self.preparer.keeping(_TO_EXTRACT).stages, "entities": finder}, self.watch
+                {**self.preparer.keeping(TO_EXTRACT).stages, "entities": finder}, self.watch
             )
         return self._blind.annotate(self._blind.prepare(held_out.words_only()), "relations")
 

@@ -14,6 +14,7 @@ from relsift.plugins.annotators.settings import (
     NameSettings,
     SpacySettings,
     TokenizerSettings,
+    TransformersSettings,
 )
 
 _ANNOTATORS: dict[str, dict[str, tuple[str, type | None, str]]] = {
@@ -32,6 +33,11 @@ _ANNOTATORS: dict[str, dict[str, tuple[str, type | None, str]]] = {
         ),
         "capitals": ("entities.finder:EntityFinder", CapitalsSettings, "The same, by capitals"),
         "names": ("entities.finder:EntityFinder", NameSettings, "Only the names in the tables"),
+        "transformers": (
+            "entities.with_transformers:TaughtFinder",
+            TransformersSettings,
+            "As auto, taught by a pretrained model",
+        ),
         "nltk": ("with_nltk:NltkEntities", None, "NLTK's English entity chunker"),
         "spacy": ("with_spacy:SpacyEntities", SpacySettings, "A spaCy pipeline's entities"),
     },

@@ -47,6 +47,8 @@ class EntitySettings:
     guess_score: float = 0.5
     values: Literal["auto", "all", "none"] = "auto"
     case: Literal["auto", "match", "ignore"] = "auto"
+    relations: Path | None = None
+    answers: Path | None = None
     facts: Path | None = None
     names: Path | None = None
     language: str = "en"
@@ -70,6 +72,22 @@ class NameSettings(EntitySettings):
     recogniser: bool = False
     capitals: bool = False
     values: Literal["auto", "all", "none"] = "none"
+
+
+@dataclass(frozen=True)
+class TransformersSettings(EntitySettings):
+    """As `auto`, but a pretrained model teaches the recogniser. It needs the `teacher` extra.
+
+    Attributes:
+        model: A token-classification model's name on the Hugging Face Hub, or its folder.
+        sentences: How many of the training text's it reads.
+    """
+
+    model: str = "dslim/bert-base-NER"
+    sentences: int = 3000
+
+    def __post_init__(self) -> None:
+        check_bounds(self, guess_score=(0, 1), sentences=(1, 20_000))
 
 
 @dataclass(frozen=True)
@@ -97,6 +115,8 @@ class DistantSettings:
     symmetric: tuple[str, ...] = ()
     negatives: Literal["listed", "known", "all"] = "listed"
     unknown_weight: float = 0.3
+    relations: Path | None = None
+    answers: Path | None = None
     facts: Path | None = None
     names: Path | None = None
     language: str = "en"

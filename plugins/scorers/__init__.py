@@ -29,11 +29,13 @@ class WeightedSettings:
         max_patterns: The most rows of `patterns.tsv`.
         precision: Choose the threshold with the most recall at this precision on dev.
         threshold: The least probability of a fact. By default, that with the best F1 on dev.
+        compete: Whether relations compete for a candidate, where hardly any has several.
     """
 
     max_patterns: int = 25_000
     precision: float | None = None
     threshold: float | None = None
+    compete: bool = True
 
     def __post_init__(self) -> None:
         check_bounds(self, max_patterns=(1, math.inf), precision=(0, 1), threshold=(0, 1))

@@ -37,11 +37,13 @@ JUDGED = Schedule((0.05, 0.1, 0.1), memory=0.1, least_weight=0.06)
 DISTANT = Schedule((0.025, 0.025, 0.025), memory=1.0, least_weight=0.01)
 
 
-def sample_task(train: Evidence, random: np.random.Generator) -> tuple[Ints, Task]:
+def sample_task(
+    train: Evidence, random: np.random.Generator, compete: bool = True
+) -> tuple[Ints, Task]:
     """The rows of the candidates to learn from, and the task that they make."""
     corpus = train.corpus
     relations = np.diff(corpus.labels.indptr)
-    exclusive = bool((relations > 1).sum() <= OVERLAP * (relations > 0).sum())
+    exclusive = compete and bool((relations > 1).sum() <= OVERLAP * (relations > 0).sum())
     strata = np.flatnonzero(relations), np.flatnonzero(relations == 0)
     rows = np.sort(np.concatenate([random.permutation(each)[:SAMPLE] for each in strata]))
     targets = corpus.labels[rows].toarray().astype(np.float32)

@@ -40,7 +40,7 @@ class WeightedScorer(Scorer):
     def fit(self, proposals: Proposals, train: Evidence, dev: Evidence, seed: int) -> Weights:
         random, corpus = np.random.default_rng(seed), train.corpus
         relations, support = corpus.relations.type.names, proposals.support.toarray()
-        rows, task = sample_task(train, random)
+        rows, task = sample_task(train, random, self.settings.compete)
         common = np.bincount(task.matches.indices, minlength=len(support)) >= COMMON
         # A pattern that never has a relation can only be a veto, of any of them.
         eligible = (support > 0) | (common | ~support.any(axis=1))[:, None]

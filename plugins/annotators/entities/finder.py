@@ -20,6 +20,7 @@ from relsift.plugins.annotators.entities.names import (
     listed_names,
     marked_names,
     reliable,
+    typed_as_described,
     typed_by_role,
 )
 from relsift.plugins.annotators.entities.recogniser import VALUE_TYPES, Recogniser
@@ -27,6 +28,8 @@ from relsift.plugins.annotators.entities.recognition import recognised, within_l
 from relsift.plugins.annotators.settings import EntitySettings
 from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
 from relsift.plugins.annotators.values import KINDS, Values
+from relsift.plugins.shared.answers import described_in, read_answers
+from relsift.plugins.shared.descriptions import Description
 from relsift.plugins.shared.languages import code_of, is_english
 from relsift.plugins.shared.tables import Name, read_facts, read_names
 
@@ -64,12 +67,22 @@ class EntityFinder(Annotator):
         settings = self.settings
         names = read_names(settings.names) if settings.names else []
         facts = read_facts(settings.facts) if settings.facts else []
+        answers = read_answers(settings.answers) if settings.answers else []
+        described = described_in(settings.relations, answers)
+        corrected = {each.head: each.head_type for each in answers if each.kind == "name"}
+        names = [
+            *(Name(name, name, kind) for name, kind in corrected.items()),
+            *(name for name in names if name.spelling not in corrected),
+        ]
+        facts = typed_as_described(facts, described)
         facts = typed_by_role(facts, names) if settings.recogniser else facts
         listed, arguments = listed_names(facts, names, self._values)
         sample = corpus.take(slice(None, None, 1 + len(corpus) // SAMPLE))
         sample = replace(sample, tokens=replace(sample.tokens, form=sample.tokens.form.compact()))
         annotated = marked_names(sample) if sample.marked else []
+        wanted = [name for each in described for name in each.head_types + each.tail_types]
         self.values = self._kinds_among(annotated or arguments, listed + annotated)
+        self.values |= _kinds_for(described)
         self.had_names, self._fitted = settings.names is not None, True
         self.common = sorted({*self.common, *Capitals(sample).common_words()})
         if settings.forget_unseen:
@@ -85,7 +98,7 @@ class EntityFinder(Annotator):
             self.any_case = NameList(self.names).lower_case_types(capitals)
             known = self._known(sample, capitals, self._recognised(capitals))
         if settings.recogniser:
-            self._recogniser = adapted(sample, known, capitals, sample.marked, self._english, seed)
+            self._adapt(sample, known, wanted, seed)
         if self._recogniser:
             self.remembered = NameList.stored(reliable(annotated, capitals, known))
         else:
@@ -149,6 +162,9 @@ class EntityFinder(Annotator):
     def _capitals(self, corpus: Corpus) -> Capitals:
         german = code_of(self.settings.language) in ("de", "deu", "ger", "german", "lb")
         return Capitals(corpus, set(self.common), german)
+
+    def _adapt(self, text: Corpus, known: NamedSpans, wanted: list[str], seed: int) -> None:
+        self._recogniser = adapted(text, known, self._capitals(text), wanted, self._english, seed)
 
     def _recognised(self, capitals: Capitals) -> NamedSpans | None:
         if not self._recogniser:
@@ -227,6 +243,13 @@ class EntityFinder(Annotator):
             caseless = count_within(letters, corpus.offsets[:-1], corpus.offsets[1:])
             unread[NO_CAPITALS] = int((2 * caseless > corpus.sentences.length).sum())
         return unread
+
+
+def _kinds_for(described: list[Description]) -> dict[str, str]:
+    """The kinds of value that some relations ask for, each under their name for its type."""
+    types = [name for each in described for name in each.head_types + each.tail_types]
+    kinds = {broad_type(name).upper(): name for name in reversed(types)}
+    return {kind: name for kind, name in kinds.items() if kind in KINDS}
 
 
 def _with_suffixes(listed: NamedSpans, capitals: Capitals) -> NamedSpans:

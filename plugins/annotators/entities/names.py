@@ -15,7 +15,9 @@ from relsift.core.data.tables import UNTYPED
 from relsift.plugins.annotators.entities.capitals import Capitals
 from relsift.plugins.annotators.spans import NamedSpans, count_within, sentence_of
 from relsift.plugins.annotators.values import Values
+from relsift.plugins.shared.descriptions import Description
 from relsift.plugins.shared.names import name_key
+from relsift.plugins.shared.relation_names import relation_key
 from relsift.plugins.shared.tables import Fact, Name
 
 if TYPE_CHECKING:
@@ -114,6 +116,19 @@ def listed_names(
         for key, (spelling, entity, _) in zip(keys, listed, strict=True)
     ]
     return typed, list(arguments)
+
+
+def typed_as_described(facts: Sequence[Fact], described: Sequence[Description]) -> Sequence[Fact]:
+    """The facts, with the types that their relations have, where those leave no choice."""
+    by_key = {relation_key(each.relation): each for each in described}
+
+    def typed(fact: Fact) -> Fact:
+        each = by_key.get(relation_key(fact.relation), Description(""))
+        sides = (fact.head_type, each.head_types), (fact.tail_type, each.tail_types)
+        head, tail = (to[0] if own == UNTYPED and len(to) == 1 else own for own, to in sides)
+        return fact._replace(head_type=head, tail_type=tail)
+
+    return list(map(typed, facts)) if described else facts
 
 
 def typed_by_role(facts: Sequence[Fact], names: Sequence[Name]) -> list[Fact]:

@@ -23,6 +23,7 @@ from relsift.core.data.entity_types import broad_type
 from relsift.plugins.annotators.settings import DistantSettings
 from relsift.plugins.annotators.spans import flags_at
 from relsift.plugins.annotators.values import Values, order_of, without_unit
+from relsift.plugins.shared.answers import described_in, read_answers
 from relsift.plugins.shared.names import name_key
 from relsift.plugins.shared.relation_names import relation_key
 from relsift.plugins.shared.tables import Fact, read_facts, read_names
@@ -44,17 +45,32 @@ class DistantLabeller(Annotator):
         self.head_types: list[str] = []  # of a table's facts
         self.tail_types: list[str] = []
         self.aliases: dict[str, str] = {}
+        self.described_symmetric: list[str] = []
         self._values = Values(settings.language, settings.dates)
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         settings = self.settings
         self.aliases = {alias: key for alias, key in self._listed.items() if alias != key}
+        described = described_in(
+            settings.relations, read_answers(settings.answers) if settings.answers else ()
+        )
+        self.described_symmetric = [each.relation for each in described if each.symmetric]
         if settings.facts:
-            self._keep_table(read_facts(settings.facts))
+            table = read_facts(settings.facts)
+            spelled = {relation_key(each.relation): each.relation for each in described}
+            self._keep_table(
+                [
+                    f._replace(relation=spelled.get(relation_key(f.relation), f.relation))
+                    for f in table
+                ]
+                if spelled
+                else table
+            )
         elif len(links := corpus.relations):
             names = corpus.names[np.r_[links.head, links.tail]].compact()
             self._keep(names.map(self._values.standard), links.type)
         known = set(map(relation_key, self.relations))
+        known |= {relation_key(each.relation) for each in described}
         if known and (unknown := {s for s in settings.symmetric if relation_key(s) not in known}):
             problem = f"labeller.symmetric names '{min(unknown)}', which no fact has"
             raise UserError(problem, f"Choose from: {', '.join(sorted(self.relations))}.")
@@ -104,9 +120,10 @@ class DistantLabeller(Annotator):
 
     @property
     def _symmetric(self) -> tuple[str, ...]:
-        """The setting's relations, as the facts spell them."""
-        named = set(map(relation_key, self.settings.symmetric))
-        return tuple(name for name in self.relations if relation_key(name) in named)
+        """Those that the setting names or that are described so, as the facts spell them."""
+        named = set(map(relation_key, [*self.settings.symmetric, *self.described_symmetric]))
+        known = dict.fromkeys([*self.relations, *self.described_symmetric])
+        return tuple(name for name in known if relation_key(name) in named)
 
     @cached_property
     def _listed(self) -> dict[str, str]:

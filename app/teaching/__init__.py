@@ -1,0 +1,1 @@
+"""Learning from little: a description, a few facts, and the answers of a teacher or a person."""
