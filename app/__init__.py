@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from relsift.commands.parse import parse as parse
     from relsift.commands.query import query as query
     from relsift.commands.report import report as report
+    from relsift.commands.review import review as review
     from relsift.commands.run import run as run
     from relsift.commands.score import score as score
     from relsift.commands.try_pattern import try_pattern as try_pattern
     from relsift.core import UserError as UserError
     from relsift.models.opening import open_model as open_model
 
-_COMMANDS = "run extract parse try_pattern score report index query mwe correct"
+_COMMANDS = "run review extract parse try_pattern score report index query mwe correct"
 _HOMES = {name: f"commands.{name}" for name in _COMMANDS.split()}
 _HOMES |= {"open_model": "models.opening", "UserError": "core"}
 

@@ -27,14 +27,16 @@ from relsift.core import Corpus, Plugin, UserError, installed
 from relsift.core.choice import Choice
 from relsift.core.io.inputs import Input, Inputs
 from relsift.core.io.sources import AnyPath
-from relsift.core.model.store import TABLES
+from relsift.core.model.store import FROM_TABLES, TABLES
 from relsift.core.registry import ANNOTATORS, STAGES
 from relsift.core.run.cache import NO_CACHE, Cache, private_folder
 from relsift.core.run.preparer import Preparer
 from relsift.core.run.stages import Stage
+from relsift.plugins.shared.answers import Answer, described_in, read_answers
+from relsift.plugins.shared.descriptions import Description
 from relsift.plugins.shared.inputs import open_inputs
 
-SHARED = ("language", "dates", *TABLES)
+SHARED = ("language", "dates", *FROM_TABLES)
 """Settings of the whole run, which each plugin with a setting of the same name follows."""
 _SWEEPER_PARAMS = "hydra.sweeper.params."
 
@@ -87,15 +89,36 @@ class Config:
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
 
-    @property
+    def table(self, key: str) -> Path | None:
+        """The path of one of the `TABLES`, if it is given."""
+        return Path(path).expanduser() if (path := self.values.get(key)) else None
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        return read_answers(path) if (path := self.table("answers")) else []
+
+    @cached_property
+    def descriptions(self) -> list[Description]:
+        return described_in(self.table("relations"), self.answers)
+
+    @cached_property
     def shared(self) -> dict[str, Any]:
-        """The settings of the whole run that plugins follow."""
-        return {key: self[key] for key in SHARED if key in self.values}
+        """The settings of the whole run that plugins follow.
+
+        They get no more of the answers than concerns them, or each answer would void their cache.
+        """
+        names = [(each.head, each.head_type) for each in self.answers if each.kind == "name"]
+        taught = {"described_relations": self.descriptions, "corrected_names": names}
+        given = {key: self[key] for key in SHARED if key in self.values}
+        return given | {key: msgspec.to_builtins(value) for key, value in taught.items()}
 
     @cached_property
     def choices(self) -> dict[str, Choice]:
+        return self._chosen(self.shared)
+
+    def _chosen(self, shared: Mapping[str, Any]) -> dict[str, Choice]:
         return {
-            group: installed().choose(group, self.values.get(group, _NONE), self.shared)
+            group: installed().choose(group, self.values.get(group, _NONE), shared)
             for group in STAGES
         }
 
@@ -104,7 +127,7 @@ class Config:
         """The files and folders that the settings name, each under its keys in `values`."""
         named: dict[tuple[str, ...], Any] = {(key,): self.values.get(key) for key in TABLES}
         named["data", "path"] = self["data"]["path"]
-        for group, first in self.choices.items():
+        for group, first in self._chosen({}).items():  # No table is read, as none may be there.
             for choice in (first, *first.then):
                 keys = (group,) if choice is first else (group, "then", choice.plugin.name)
                 for name in choice.values.keys() - SHARED:

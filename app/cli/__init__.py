@@ -15,6 +15,7 @@ from relsift.cli.advice import ADVICE
 
 COMMANDS = {
     "run": "learn patterns and evaluate them; with -m, a grid of settings",
+    "review": "check the facts on a page, and teach by yes and no",
     "extract": "find facts in new text with a model or a pattern file",
     "parse": "write dependency trees as CoNLL-U",
     "try": "show what one pattern matches, or why it fails on a sentence",

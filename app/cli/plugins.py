@@ -15,6 +15,7 @@ def main(arguments: Namespace) -> None:
     from relsift.cli.terminal import print_table
     from relsift.core import UserError, installed
     from relsift.core.choice import Choice
+    from relsift.core.model.store import FROM_TABLES
     from relsift.core.registry import GROUPS
 
     registry = installed()
@@ -25,7 +26,11 @@ def main(arguments: Namespace) -> None:
     ]
 
     def settings(choice: Choice) -> str:
-        return " ".join(f"{key}={json.dumps(value)}" for key, value in choice.values.items())
+        return " ".join(
+            f"{key}={json.dumps(value)}"
+            for key, value in choice.values.items()
+            if key not in FROM_TABLES[2:]
+        )
 
     for name in arguments.names:
         found = [

@@ -71,7 +71,7 @@ def score(
     own = home and not (data or given) and (home.parent / run_folder.CONFIG).is_file()
     if home and own:
         tables = {key: str(path) for key, path in (("facts", facts), ("names", names)) if path}
-        config = Config(_config_of(home.parent).values | tables)
+        config = Config(run_folder.config_of(home.parent).values | tables)
     elif data or any(override.startswith("data") for override in given):
         config = compose(["pattern=surface", *given], data=data, facts=facts, names=names)
     else:
@@ -104,12 +104,6 @@ def score(
         record = execution.record_for(config, folder, by_hand=not _is_as_learned(patterns, home))
         scored.result = execution.write(result, run, folder, overwrite, record)
     return scored
-
-
-def _config_of(run: Path) -> Config:
-    """A run's configuration, with paths that hold in the current folder."""
-    config = Config(Result.load(run).config)
-    return config.starting_at(run_folder.base_of(run, list(config.paths.values())))
 
 
 def _as_in_model(config: Config, model: Model, given: list[str]) -> Config:

@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from relsift.config import Config
 from relsift.core import UserError
 from relsift.core.io.folders import drafting, names_in, recover, replace_files
 from relsift.core.io.outputs import HIDDEN, to_json
@@ -111,6 +112,14 @@ def base_of(folder: Path, paths: list[Path]) -> Path:
     bases = [*recorded, Path.cwd(), *folder.parents]
     best = max(bases, key=lambda base: sum((base / path).exists() for path in paths))
     return Path() if best == Path.cwd() else best
+
+
+def config_of(folder: Path, defaults: dict[str, Any] | None = None) -> Config:
+    """A run's configuration, with paths that hold in the current folder."""
+    if "data" not in (values := _decoded(folder / CONFIG)):
+        raise UserError("damaged run: this is no configuration", "Run it again.", folder / CONFIG)
+    config = Config((defaults or {}) | values)
+    return config.starting_at(base_of(folder, list(config.paths.values())))
 
 
 def tables_of(path: Path) -> list[Path]:

@@ -1,9 +1,9 @@
 """Asking a teacher: choose, ask and refit, within a budget, and never the same question twice."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +22,9 @@ class Memory:
     """A teacher's answers, each on disk as it comes. They hold hashes, and none of the text."""
 
     def __init__(self, teacher: str, folders: Sequence[Path]) -> None:
-        self._files = [folder / f"{digest_of(teacher)[:16]}.tsv" for folder in folders]
-        self.answers: dict[str, float | None] = {}
-        for file in filter(Path.is_file, self._files):
-            for line in file.read_text("ascii", "replace").splitlines():
-                with suppress(ValueError):  # A full disk may have cut it short.
-                    key, answer, _ = line.split("\t")
-                    self.answers[key] = float(answer) if answer else None
+        files = (folder / f"{digest_of(teacher)[:16]}.tsv" for folder in folders)
+        self._kept = {file: _read(file) for file in files}
+        self.answers = {key: x for kept in self._kept.values() for key, x in kept.items()}
 
     @staticmethod
     def key(question: Question) -> str:
@@ -37,12 +33,26 @@ class Memory:
         return digest_of([question.relation, question.text, spans, question.statements])[:32]
 
     def keep(self, key: str, answer: float | None) -> None:
-        """Add an answer. One short write is whole, whichever other process appends too."""
+        """Add an answer."""
         self.answers[key] = answer
-        for file in self._files:
-            file.parent.mkdir(0o700, parents=True, exist_ok=True)
-            with file.open("ab", buffering=0) as stream:
-                stream.write(f"\n{key}\t{'' if answer is None else answer}\t.".encode())
+        self.spread([key])
+
+    def spread(self, keys: Iterable[str]) -> None:
+        """See that each folder has these answers. A short write is whole, whoever else appends."""
+        answers = {key: self.answers[key] for key in keys if key in self.answers}
+        for file, kept in self._kept.items():
+            if new := {key: x for key, x in answers.items() if key not in kept}:
+                file.parent.mkdir(0o700, parents=True, exist_ok=True)
+                with file.open("ab", buffering=0) as stream:
+                    stream.write("".join(f"\n{key}\t{x}\t." for key, x in new.items()).encode())
+                kept |= new
+
+
+def _read(file: Path) -> dict[str, float | None]:
+    """A line that a full disk cut short lacks its last cell."""
+    lines = file.read_text("ascii", "replace").splitlines() if file.is_file() else []
+    rows = filter(None, (re.fullmatch(r"(\w+)\t(None|\d[\d.e-]*)\t\.", line) for line in lines))
+    return {row[1]: None if row[2] == "None" else float(row[2]) for row in rows}
 
 
 class Consultation:
@@ -73,6 +83,14 @@ class Consultation:
             raise self._silent(total)
         self._settle()
 
+    def recall(self, lessons: Sequence[Lesson]) -> None:
+        """Learn from the answers that were given before, and ask nothing."""
+        for lesson in lessons if self.memory.answers else ():
+            keys = map(self.memory.key, lesson.questions(np.arange(len(lesson.rows))))
+            known = self.memory.answers
+            lesson.judged = {row: known[key] for row, key in enumerate(keys) if key in known}
+            lesson.refit()
+
     def _answers(self, questions: list[Question], most: int) -> list[float | None]:
         keys = list(map(self.memory.key, questions))
         new = {k: q for k, q in zip(keys, questions, strict=True) if k not in self.memory.answers}
@@ -88,10 +106,11 @@ class Consultation:
                 self._unanswered.append(key)
                 if len(self._unanswered) >= GIVE_UP:
                     raise self._silent(GIVE_UP)
+        self.memory.spread(keys)
         return list(map(self.memory.answers.get, keys))
 
     def _settle(self) -> None:
-        """A lack of an answer is kept only from a teacher that works, as a broken one may be mended."""
+        """Only a teacher that works has its lack of an answer kept: a broken one may be mended."""
         while self._unanswered:
             self.memory.keep(self._unanswered.pop(), None)
 

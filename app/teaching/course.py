@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -35,6 +36,7 @@ class Course:
         threshold: float | None = None,
     ) -> None:
         self.lessons = {lesson.subject.name: lesson for lesson in lessons}
+        self.pool = next(iter(self.lessons.values())).pool
         self.skipped = Counter[str]()
         self._preparer, self._most = preparer, max(1, max_patterns // len(self.lessons))
         self._threshold = threshold
@@ -43,20 +45,26 @@ class Course:
         self._answers: dict[str, list[Answer]] = {name: [] for name in self.lessons}
         self._learned: dict[str, Weights] = {}
 
-    def name_of(self, relation: str) -> str | None:
-        """A relation as the lessons spell it."""
-        return self._names.get(relation_key(relation))
+    def grouped(self, answers: Iterable[Answer]) -> dict[str, list[Answer]]:
+        """Some answers by the relation that they are about, however they spell it."""
+        groups: dict[str, list[Answer]] = {name: [] for name in self.lessons}
+        for each in answers:
+            if name := self._names.get(relation_key(each.relation)):
+                groups[name].append(each)
+        return groups
+
+    def learned_threshold(self, relation: str) -> float:
+        """A relation's threshold, unless a person moves it."""
+        own = self.lessons[relation].subject.threshold
+        return own if self._threshold is None else self._threshold
 
     def answers(self, relation: str, *kinds: str) -> list[Answer]:
         """Those of some kinds that a relation has had."""
         return [each for each in self._answers[relation] if each.kind in kinds]
 
     def take(self, answers: Sequence[Answer]) -> set[str]:
-        """Learn from all of a person's answers so far. Returns the relations that are affected."""
-        grouped: dict[str, list[Answer]] = {name: [] for name in self.lessons}
-        for each in answers:
-            if name := self.name_of(each.relation):
-                grouped[name].append(each)
+        """Learn from all of a person's answers so far. Returns the relations that it changes."""
+        grouped = self.grouped(answers)
         self._match([each for own in grouped.values() for each in _teaching(own)])
         before, self._answers = self._answers, grouped
         for name, own in grouped.items():
@@ -70,27 +78,32 @@ class Course:
                 self.lessons[name].refit()
                 self._learned.pop(name, None)
         self.skipped[UNUSABLE] = sum(row is None for row in self._matches.values())
-        return {name for name, own in grouped.items() if own != before[name]}
+        return {name for name, own in grouped.items() if _deciding(own) != _deciding(before[name])}
 
-    def weights(self, relations: Collection[str] | None = None) -> Weights:
-        """Of all relations, or of some."""
+    def weights(
+        self, relations: Collection[str] | None = None, trying: Sequence[Answer] = ()
+    ) -> Weights:
+        """Of all relations or of some, and with any further answers on patterns."""
         names = [*(self.lessons if relations is None else relations)]
         for name in names:
             if name not in self._learned:
                 self._learned[name] = self.lessons[name].weights(self._most)
-        parts = {name: self._learned[name] for name in names}
-        usual = Counter(part.threshold for part in parts.values()).most_common(1)[0][0]
+        parts, own = [self._learned[name] for name in names], [*map(self.learned_threshold, names)]
+        usual = statistics.mode(own)
         weights = Weights(
-            Rules.concat([part.rules for part in parts.values()]),
+            Rules.concat([part.rules for part in parts]),
             usual,
-            intercepts={name: part.intercepts[name] for name, part in parts.items()},
-            thresholds={name: x.threshold for name, x in parts.items() if x.threshold != usual},
+            intercepts={name: x for part in parts for name, x in part.intercepts.items()},
+            thresholds={name: x for name, x in zip(names, own, strict=True) if x != usual},
         )
-        if self._threshold is not None:
-            weights = replace(weights, threshold=self._threshold, thresholds={})
-        return self.with_own_rules(weights, names)
+        return self.with_own_rules(weights, names, trying)
 
-    def with_own_rules(self, weights: Weights, relations: Iterable[str] | None = None) -> Weights:
+    def with_own_rules(
+        self,
+        weights: Weights,
+        relations: Iterable[str] | None = None,
+        trying: Sequence[Answer] = (),
+    ) -> Weights:
         """With a person's thresholds, and with their rules in place of learned ones like them."""
         names = [*(self.lessons if relations is None else relations)]
         own = {name: number_in(x.value) for name in names for x in self.answers(name, "threshold")}
@@ -98,6 +111,7 @@ class Course:
         edits = {
             (name, x.value): x.verdict for name in names for x in self.answers(name, "pattern")
         }
+        edits |= {(x.relation, x.value): x.verdict for x in trying}
         if not edits:
             return weights
         written = {key: verdict for key, verdict in edits.items() if verdict != "removed"}
@@ -118,7 +132,7 @@ class Course:
 
     def labelled_pool(self) -> Corpus:
         """The pool, labelled as the students judge it."""
-        corpus, lessons = next(iter(self.lessons.values())).pool.corpus, self.lessons.values()
+        corpus, lessons = self.pool.corpus, self.lessons.values()
         rows = [each.rows[expit(each.student.logits) >= each.subject.threshold] for each in lessons]
         relation = Symbols(
             np.repeat(np.arange(len(rows), dtype=np.int32), [*map(len, rows)]), [*self.lessons]
@@ -150,7 +164,7 @@ class Course:
     def _match(self, answers: list[Answer]) -> None:
         if new := [each for each in answers if _place(each) not in self._matches]:
             corpus, usable = candidates_in(new, self._preparer)
-            matches = next(iter(self.lessons.values())).pool.match(corpus)
+            matches = self.pool.match(corpus)
             self._matches |= dict.fromkeys(map(_place, new))
             self._matches |= {_place(new[at]): matches[[row]] for row, at in enumerate(usable)}
 
@@ -160,6 +174,11 @@ def _teaching(answers: list[Answer]) -> list[Answer]:
     return [
         x for x in answers if x.kind in ("sentence", "fact") and x.sentence and x.holds is not None
     ]
+
+
+def _deciding(answers: list[Answer]) -> list[Answer]:
+    """Those that the scores of facts depend on."""
+    return [x for x in answers if x.kind not in ("sample", "threshold") and x.verdict != "skip"]
 
 
 def _place(answer: Answer) -> tuple[object, ...]:

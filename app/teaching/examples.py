@@ -1,4 +1,4 @@
-"""A person's answers as examples. Each brings its own sentence, so it needs no particular corpus."""
+"""A person's answers as examples. Each brings its own sentence, and needs no corpus."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from relsift.core import UNTYPED, Candidates, Corpus, Mentions, Symbols
-from relsift.core.data.columns import Ints
+from relsift.core.data.columns import Ints, strings
 from relsift.core.run.preparer import Preparer
 from relsift.plugins.annotators.spans import count_within, covered
 from relsift.plugins.readers.text import passages
@@ -17,9 +17,7 @@ from relsift.plugins.shared.answers import Answer
 def candidates_in(answers: Sequence[Answer], preparer: Preparer) -> tuple[Corpus, Ints]:
     """A corpus with a candidate for each answer that can have one, and which answers those are."""
     rows, texts = np.arange(len(answers)), [each.sentence for each in answers]
-    text = passages(texts, [""] * len(rows), Symbols.repeat("", len(rows)), rows, 0 * rows, rows)
-    text = _a_sentence_each(preparer.tokenize(text))
-    found = preparer.prepare(text)
+    found = preparer.prepare(one_sentence_each(texts, preparer))
 
     spans = np.array([_spans(each) for each in answers]).reshape(-1, 2)  # heads and tails in turn
     width, sentence = max(map(len, texts)) + 1, np.repeat(rows, 2)
@@ -28,7 +26,7 @@ def candidates_in(answers: Sequence[Answer], preparer: Preparer) -> tuple[Corpus
     end = np.searchsorted(places[:, 0], spans[:, 1] + width * sentence)
     types = Symbols.of(x or UNTYPED for each in answers for x in (each.head_type, each.tail_type))
     first = found.offsets[sentence]
-    own = Mentions(*(x.astype(np.int32) for x in (sentence, start - first, end - first)), types)
+    own = Mentions(sentence, start - first, end - first, types)
 
     others = found.mentions
     first = found.offsets[others.sentence]
@@ -54,10 +52,16 @@ def _spans(answer: Answer) -> list[tuple[int, int]]:
     return [span_of(*side, answer.sentence) for side in sides]
 
 
-def _a_sentence_each(text: Corpus) -> Corpus:
-    """Another tokenizer may cut an answer's sentence in two, so each document is made one."""
+def one_sentence_each(texts: Sequence[str], preparer: Preparer) -> Corpus:
+    """Some texts as tokens. Another tokenizer may once have made a sentence of what is now two."""
+    rows = np.arange(len(texts))
+    text = preparer.tokenize(
+        passages(texts, [""] * len(rows), Symbols.repeat("", len(rows)), rows, 0 * rows, rows)
+    )
     starts, spans = text.document_offsets, text.character_spans
     sentences = text.sentences[starts[:-1]]
     lengths = np.diff(text.offsets[starts])
-    sentences = replace(sentences, length=lengths, start_char=0 * lengths)
+    sentences = replace(
+        sentences, length=lengths, start_char=0 * lengths, text=strings(texts)[sentences.line]
+    )
     return Corpus(sentences, replace(text.tokens, start_char=spans[:, 0], end_char=spans[:, 1]))

@@ -90,7 +90,7 @@ class Lesson:
             rules = subject.learned.rules
         else:
             patterns = Symbols.of(self.pool.patterns)
-            weight = np.bincount(patterns.ids, student.weight).round(DIGITS)
+            weight = np.bincount(patterns.ids, student.weight).astype(float).round(DIGITS)
             kept = np.argsort(-np.abs(weight), kind="stable")[:most]
             kept = kept[np.abs(weight[kept]) >= LEAST_WEIGHT]
             support, example = self._evidence(np.unique(patterns.ids, return_index=True)[1][kept])

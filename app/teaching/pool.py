@@ -32,6 +32,7 @@ class Pool:
     proposed: Bools  # [patterns]: from the text; the others are some relation's first rules
     matchers: tuple[Matcher, Matcher]  # of the first rules, and of the proposed patterns
     matches: csr_array  # [candidates, patterns]
+    is_sample: bool
 
     @classmethod
     def of(
@@ -67,14 +68,23 @@ class Pool:
         )
         is_proposed = np.arange(len(first) + len(proposed)) >= len(first)
         rows = {name: np.sort(own) for name, own in rows.items()}
-        return cls(corpus, trees, rows, first + proposed, is_proposed, matchers, matches)
+        return cls(
+            corpus,
+            trees,
+            rows,
+            first + proposed,
+            is_proposed,
+            matchers,
+            matches,
+            any(len(own) >= size - 1 for own in rows.values()),
+        )
 
     def match(self, corpus: Corpus) -> csr_array:
         """[candidates, patterns], for any other corpus."""
         return _joined(*(matcher(corpus, None) for matcher in self.matchers))
 
     def on_path(self, subject: Subject) -> Floats:
-        """[its candidates]: 1 if the path has a trigger, -1 if only the sentence has, and else 0."""
+        """[its candidates]: 1 if the path has a trigger, -1 if only the sentence has; else 0."""
         corpus, rows = self.corpus, self.rows[subject.name]
         if self.trees is None or not len(rows):
             return np.zeros(len(rows))
@@ -114,7 +124,7 @@ def _ranked(text: Corpus, subject: Subject, size: int, random: np.random.Generat
         score[among(rows, text.find_candidates(labelled))] = np.inf
     rows = rows[np.lexsort((random.random(len(rows)), -score))]
     drawn = size // 2 + np.sort(random.permutation(max(len(rows) - size // 2, 0))[: size // 2])
-    return np.r_[rows[: size // 2], rows[drawn]]
+    return np.concatenate([rows[: size // 2], rows[drawn]])
 
 
 def _joined(*parts: csr_array) -> csr_array:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +22,7 @@ from relsift.core.run.cache import private_folder
 from relsift.core.run.funnel import Funnel
 from relsift.core.run.pipeline import TO_EXTRACT, Run
 from relsift.core.run.splits import draw_splits
-from relsift.plugins.shared.answers import described_in, read_answers
+from relsift.plugins.shared.answers import Answer
 from relsift.plugins.shared.descriptions import Description, merge_descriptions
 from relsift.plugins.shared.names import name_key
 from relsift.plugins.shared.relation_names import relation_key
@@ -41,6 +41,7 @@ from relsift.teaching.subjects import (
     typed_as_in_text,
     typed_by_examples,
 )
+from relsift.teaching.words import Thesaurus
 
 FEW = 25  # examples of a relation. With more, they say more than its name does.
 MEMORY = f"{HIDDEN}-teacher"
@@ -63,10 +64,8 @@ class TaughtRun(Run):
     ) -> None:
         super().__init__(config.choices, data, config["seed"], config.cache, watch)
         self.config, self._stopwatch, self._reviewed = config, watch, reviewed
-        tables = {keys[0]: path for keys, path in config.paths.items() if len(keys) == 1}
-        self.answers = read_answers(tables["answers"]) if "answers" in tables else []
-        self._described = described_in(tables.get("relations"), self.answers)
-        self._facts, self._consultation = tables.get("facts"), None
+        self.answers, self._described = config.answers, config.descriptions
+        self._facts, self._consultation = config.table("facts"), None
         if (teacher := self.choices["teacher"]).plugin.name != "none":
             folders = [config["cache"] and private_folder("teachers"), folder and folder / MEMORY]
             self._consultation = Consultation(teacher, teacher.create(), [*filter(None, folders)])
@@ -89,12 +88,23 @@ class TaughtRun(Run):
         return self.annotated["train"]
 
     @property
+    def has_relations(self) -> bool:
+        """Whether anything says what is to be found."""
+        named = any(each.relation for each in self.answers if each.kind in ("sentence", "pattern"))
+        return bool(len(self.text.relations) or self._described or self._facts or named)
+
+    @property
     def is_scored(self) -> bool:
         return not self.teaches or bool(len(self.text.relations))
 
     @cached_property
     def splits(self) -> dict[str, Corpus]:
         return super().splits if self.is_scored else {"train": self.text}
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        """For the text's language and words."""
+        return Thesaurus(self.text, self.config["language"])
 
     @cached_property
     def course(self) -> Course:
@@ -104,12 +114,15 @@ class TaughtRun(Run):
             settings = self._weighted_choices["pattern"].settings
             pool = Pool.of(self.text, subjects, self.preparer.parse, settings, self.seed)
         with self.watch("teach"):
-            course = self._course([self._lesson(each, pool, self.text) for each in subjects])
-        if self._consultation:
+            lessons = [self._lesson(each, pool, self.text) for each in subjects]
+        # The teacher comes first, or a person's answers would change what it is asked.
+        untaught = [lesson for lesson in lessons if not lesson.subject.learned]
+        if self._consultation and self._reviewed:
+            self._consultation.recall(untaught)
+        elif self._consultation:
             with self.watch("ask"):
-                untaught = [x for x in course.lessons.values() if not x.subject.learned]
                 self._consultation.teach(untaught, self.config["questions"], self._stopwatch.say)
-        return course
+        return self._course(lessons)
 
     @cached_property
     def weights(self) -> Weights:
@@ -160,9 +173,18 @@ class TaughtRun(Run):
         outcome = outcome_of(self.course, self._in_text, self._examples, listed)
         return {"teaching": outcome | {"measured": bool(self._plenty)}}
 
-    def current_model(self, relations: Collection[str] | None = None) -> Model:
+    def as_it_stands(self, answers: list[Answer]) -> TaughtRun:
+        """A run to evaluate and write now, though the course has gone on since this one began."""
+        run = TaughtRun(self.config, self.data, self._stopwatch, reviewed=True)
+        run.preparer, run.annotated, run.splits = self.preparer, self.annotated, self.splits
+        run.course, run.answers = self.course, answers
+        return run
+
+    def current_model(
+        self, relations: Collection[str] | None = None, trying: Sequence[Answer] = ()
+    ) -> Model:
         """The students' own rules as they stand, for all relations or for some."""
-        model = self.model_of(self.course.weights(relations), self._weighted_choices)
+        model = self.model_of(self.course.weights(relations, trying), self._weighted_choices)
         return replace(model, rejected=self.course.rejections())
 
     @cached_property
@@ -219,6 +241,7 @@ class TaughtRun(Run):
             *relations.type.names,
             *(name for _, name, _ in knowledge.facts),
             *(row[0] for row in typed),
+            *(each.relation for each in self.answers if each.kind == "pattern"),
         ]
         described = merge_descriptions(
             [
@@ -244,7 +267,7 @@ class TaughtRun(Run):
                 learned, rules=learned.rules[learned.rules.relation.test(self._plenty.__contains__)]
             )
         with self.watch("teach"):
-            return subjects_of(described, learned, text, self.config["language"])
+            return subjects_of(described, learned, text, self.thesaurus)
 
     def _lesson(self, subject: Subject, pool: Pool, labelled: Corpus) -> Lesson:
         """One that knows the labels of the pairs of names that `labelled` has."""

@@ -40,14 +40,14 @@ class Subject:
         """As `Rules.types` has them."""
         if self.learned:
             return str(self.learned.rules.types[0])
-        sides = self.description.head_types, self.description.tail_types
-        pairs = {*product(*(side or [UNTYPED] for side in sides))}
-        pairs |= {pair[::-1] for pair in pairs if self.description.symmetric}
-        return write_types(pairs) if any(sides) else ""
+        heads, tails = self.description.head_types, self.description.tail_types
+        pairs = {*product(heads or [UNTYPED], tails or [UNTYPED])}
+        pairs |= {(tail, head) for head, tail in pairs if self.description.symmetric}
+        return write_types(pairs) if heads or tails else ""
 
 
 def subjects_of(
-    descriptions: Sequence[Description], learned: Weights | None, text: Corpus, language: str
+    descriptions: Sequence[Description], learned: Weights | None, text: Corpus, thesaurus: Thesaurus
 ) -> list[Subject]:
     """Each relation starts from its learned rules if it has any, and else from its phrases."""
     if len(descriptions) > MAX_RELATIONS:
@@ -55,7 +55,7 @@ def subjects_of(
             f"at most {MAX_RELATIONS} relations can be taught at once, not {len(descriptions):,}"
         )
         raise UserError(problem, "Split them between several runs.")
-    thesaurus, found = Thesaurus(text, language), []
+    found = []
     worded = [
         replace(each, phrases=each.phrases or (phrase_for(each.relation, text, thesaurus.english),))
         for each in descriptions
@@ -100,9 +100,10 @@ def typed_as_in_text(
             return known[key]
         if type_key(UNTYPED) in known and broad_type(name) in BUILT_IN:
             return name  # Names of no known type fit any.
+        choices = ", ".join(sorted(known.values())) or "none"
         raise UserError(
             f"nothing can find the type '{name}' of {description.relation}",
-            f"List some of its names with their type, or choose from: {', '.join(sorted(known.values())) or 'none'}.",
+            f"List some of its names with their type, or choose from: {choices}.",
             topic="names",
         )
 

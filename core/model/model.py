@@ -178,7 +178,7 @@ class Model:
         return scorer
 
     @cached_property
-    def _rejected_in(self) -> dict[tuple[str, ...], set[str]]:
+    def _rejected_in(self) -> dict[tuple[str, str, str], set[str]]:
         places = defaultdict(set)
         for head, relation, tail, sentence in self.rejected:
             places[_letters(head), relation, _letters(tail)].add(_letters(sentence))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -26,9 +27,14 @@ class Question(msgspec.Struct, frozen=True):
     phrases: tuple[str, ...]  # that say the relation, with $1 for the head and $2 for the tail
 
     @property
+    def names(self) -> tuple[str, str]:
+        """The head and the tail as a reader would call them."""
+        return _spoken(self.head), _spoken(self.tail)
+
+    @property
     def statements(self) -> list[str]:
         """Each phrase, with the two arguments' names filled in."""
-        names = {"$1": _spoken(self.head), "$2": _spoken(self.tail)}
+        names = dict(zip(("$1", "$2"), self.names, strict=True))
         return [re.sub(r"\$[12]", lambda found: names[found[0]], each) for each in self.phrases]
 
     @property
@@ -49,7 +55,7 @@ def questions_of(
     """A question about each of some candidates."""
     pairs = corpus.candidates[candidates]
     sentence = corpus.mentions.sentence[pairs.head]
-    columns = (
+    columns: tuple[list[Any], ...] = (
         corpus.sentences.source[sentence].tolist(),
         [relation] * len(pairs),
         *(arguments_of(corpus, rows) for rows in (pairs.head, pairs.tail)),

@@ -17,7 +17,9 @@ Details = TypeVar("Details")
 
 FORMAT = 2
 TABLES = ("relations", "facts", "names", "answers")
-"""Settings that name the user's tables. A folder holds what it needs of those, not their paths."""
+"""The run's settings that name the user's tables."""
+FROM_TABLES = ("facts", "names", "described_relations", "corrected_names")
+"""The settings by which plugins get those. A folder holds what it needs of them as state."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Store:
         all_named = all("name" in node for node in nodes.values())
         if not (all_named and self.needed <= nodes.keys() <= set(STAGES)):
             raise self._damaged("its list of plugins is incomplete", folder)
-        shared = {**dict.fromkeys(TABLES), "names": names and str(names)}
+        shared = {"facts": None, "names": names and str(names)}
         choices = {group: installed().choose(group, node, shared) for group, node in nodes.items()}
         groups = [group for group in choices if group in (*ANNOTATORS, "parser")]
         return Preparer({g: Stage.load(choices[g], folder / g) for g in groups}), choices
@@ -86,7 +88,7 @@ class _Manifest:
 
 
 def _without_tables(node: dict[str, Any]) -> dict[str, Any]:
-    node = {name: value for name, value in node.items() if name not in TABLES}
+    node = {name: value for name, value in node.items() if name not in FROM_TABLES}
     return node | {
         key: {n: _without_tables(x) for n, x in node[key].items()} for key in node.keys() & {"then"}
     }

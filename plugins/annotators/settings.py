@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from relsift.plugins.shared.descriptions import Description
 from relsift.plugins.shared.settings import check_bounds
 
 DateOrder: TypeAlias = Literal["unknown", "day_first", "month_first"]
@@ -47,8 +48,8 @@ class EntitySettings:
     guess_score: float = 0.5
     values: Literal["auto", "all", "none"] = "auto"
     case: Literal["auto", "match", "ignore"] = "auto"
-    relations: Path | None = None
-    answers: Path | None = None
+    described_relations: tuple[Description, ...] = ()
+    corrected_names: tuple[tuple[str, str], ...] = ()
     facts: Path | None = None
     names: Path | None = None
     language: str = "en"
@@ -115,8 +116,7 @@ class DistantSettings:
     symmetric: tuple[str, ...] = ()
     negatives: Literal["listed", "known", "all"] = "listed"
     unknown_weight: float = 0.3
-    relations: Path | None = None
-    answers: Path | None = None
+    described_relations: tuple[Description, ...] = ()
     facts: Path | None = None
     names: Path | None = None
     language: str = "en"

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias, get_args
 
 import msgspec
 
-from relsift.core import UserError
+from relsift.core import Question, UserError
 from relsift.core.io.outputs import staged
 from relsift.plugins.shared.descriptions import (
     Description,
@@ -23,6 +23,7 @@ from relsift.plugins.shared.relation_names import relation_key
 from relsift.plugins.shared.sheets import write_sheet
 
 ANSWERS = "answers.tsv"
+_BREAKS = str.maketrans("\t\r\n\0", "    ")
 Kind: TypeAlias = Literal["sentence", "fact", "sample", "name", "pattern", "threshold", "relation"]
 _NEEDED: dict[Kind, str] = {
     "sentence": "relation sentence head tail verdict",
@@ -146,7 +147,10 @@ def latest(answers: Iterable[Answer]) -> list[Answer]:
 
 
 def checked(answer: Answer) -> Answer:
-    """The answer, if it makes sense. Raises `UserError`."""
+    """The answer as the file will hold it, if it makes sense. Raises `UserError`."""
+    cells = {name: x for name, x in msgspec.structs.asdict(answer).items() if isinstance(x, str)}
+    plain = {name: x.translate(_BREAKS).strip() for name, x in cells.items()}
+    answer = msgspec.structs.replace(answer, **plain)
     kind, verdict = answer.kind, answer.verdict
     if empty := [name for name in _NEEDED[kind].split() if not getattr(answer, name).strip()]:
         raise UserError(f"an answer about a {kind} needs its {empty[0]}", "Fill it in.")
@@ -162,11 +166,33 @@ def checked(answer: Answer) -> Answer:
         raise UserError(f"'{answer.value}' is no threshold", "Write a number from 0 to 1.")
     if kind == "relation":
         phrases_in(answer.value)
+    if answer.sentence and not any(map(str.isalnum, answer.sentence)):
+        raise UserError("the sentence has no words", "Write it as it stands in the document.")
     if answer.sentence and (
         lost := [x for x in (answer.head, answer.tail) if x not in answer.sentence]
     ):
         raise UserError(f"the sentence does not have '{lost[0]}'", "Write it as it stands there.")
     return answer
+
+
+def answer_to(question: Question, verdict: str = "", kind: Kind = "sentence") -> Answer:
+    """All of a question that its answer must hold."""
+    head, tail = question.head, question.tail
+    return Answer(
+        kind=kind,
+        document=question.source,
+        sentence=question.text,
+        relation=question.relation,
+        verdict=verdict,
+        head=question.text[slice(*question.head_span)],
+        tail=question.text[slice(*question.tail_span)],
+        head_type=head.type,
+        tail_type=tail.type,
+        head_start=question.head_span[0],
+        tail_start=question.tail_span[0],
+        head_name=head.name or "",
+        tail_name=tail.name or "",
+    )
 
 
 def number_in(cell: str) -> float:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,10 +46,11 @@ _NO_RELATION = set(map(relation_key, NEGATIVES))
 _NO_VALUE = re.compile(r"[-–—?]*|#?N/A|n/a|NA|NaN|nan|NULL|null|[Nn]one|[Uu]nknown")
 
 
-def read_facts(path: Path) -> list[Fact]:
+def read_facts(path: Path, relations: Sequence[str] = ()) -> list[Fact]:
     """A row for each fact or, in a wide table, a row for each head and a column for each relation.
 
     With no header, the columns are head, relation, tail, and perhaps their two types.
+    Any of the given `relations` is spelled as it is there.
     """
     sheet = find_fact_columns(path)
     verdicts, left_out = _verdicts(sheet), Counter[str]()
@@ -71,6 +72,8 @@ def read_facts(path: Path) -> list[Fact]:
     if not any(fact.holds for fact in facts):
         raise UserError("the table holds no true facts", "Add some.", path)
     spelling = commonest_spellings(fact.relation for fact in facts)
+    given = {relation_key(name): name for name in relations}
+    spelling = {name: given.get(relation_key(name), best) for name, best in spelling.items()}
     if any(name != best for name, best in spelling.items()):
         facts = [fact._replace(relation=spelling[fact.relation]) for fact in facts]
     _refuse_contradictions(facts, lines, path)

@@ -28,7 +28,6 @@ from relsift.plugins.annotators.entities.recognition import recognised, within_l
 from relsift.plugins.annotators.settings import EntitySettings
 from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
 from relsift.plugins.annotators.values import KINDS, Values
-from relsift.plugins.shared.answers import described_in, read_answers
 from relsift.plugins.shared.descriptions import Description
 from relsift.plugins.shared.languages import code_of, is_english
 from relsift.plugins.shared.tables import Name, read_facts, read_names
@@ -67,9 +66,7 @@ class EntityFinder(Annotator):
         settings = self.settings
         names = read_names(settings.names) if settings.names else []
         facts = read_facts(settings.facts) if settings.facts else []
-        answers = read_answers(settings.answers) if settings.answers else []
-        described = described_in(settings.relations, answers)
-        corrected = {each.head: each.head_type for each in answers if each.kind == "name"}
+        described, corrected = settings.described_relations, dict(settings.corrected_names)
         names = [
             *(Name(name, name, kind) for name, kind in corrected.items()),
             *(name for name in names if name.spelling not in corrected),
@@ -245,7 +242,7 @@ class EntityFinder(Annotator):
         return unread
 
 
-def _kinds_for(described: list[Description]) -> dict[str, str]:
+def _kinds_for(described: tuple[Description, ...]) -> dict[str, str]:
     """The kinds of value that some relations ask for, each under their name for its type."""
     types = [name for each in described for name in each.head_types + each.tail_types]
     kinds = {broad_type(name).upper(): name for name in reversed(types)}

@@ -118,7 +118,7 @@ def listed_names(
     return typed, list(arguments)
 
 
-def typed_as_described(facts: Sequence[Fact], described: Sequence[Description]) -> Sequence[Fact]:
+def typed_as_described(facts: Sequence[Fact], described: Sequence[Description]) -> list[Fact]:
     """The facts, with the types that their relations have, where those leave no choice."""
     by_key = {relation_key(each.relation): each for each in described}
 
@@ -128,7 +128,7 @@ def typed_as_described(facts: Sequence[Fact], described: Sequence[Description]) 
         head, tail = (to[0] if own == UNTYPED and len(to) == 1 else own for own, to in sides)
         return fact._replace(head_type=head, tail_type=tail)
 
-    return list(map(typed, facts)) if described else facts
+    return list(map(typed, facts) if described else facts)
 
 
 def typed_by_role(facts: Sequence[Fact], names: Sequence[Name]) -> list[Fact]:

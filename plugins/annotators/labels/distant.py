@@ -23,7 +23,6 @@ from relsift.core.data.entity_types import broad_type
 from relsift.plugins.annotators.settings import DistantSettings
 from relsift.plugins.annotators.spans import flags_at
 from relsift.plugins.annotators.values import Values, order_of, without_unit
-from relsift.plugins.shared.answers import described_in, read_answers
 from relsift.plugins.shared.names import name_key
 from relsift.plugins.shared.relation_names import relation_key
 from relsift.plugins.shared.tables import Fact, read_facts, read_names
@@ -51,21 +50,10 @@ class DistantLabeller(Annotator):
     def fit(self, corpus: Corpus, seed: int) -> None:
         settings = self.settings
         self.aliases = {alias: key for alias, key in self._listed.items() if alias != key}
-        described = described_in(
-            settings.relations, read_answers(settings.answers) if settings.answers else ()
-        )
+        described = settings.described_relations
         self.described_symmetric = [each.relation for each in described if each.symmetric]
         if settings.facts:
-            table = read_facts(settings.facts)
-            spelled = {relation_key(each.relation): each.relation for each in described}
-            self._keep_table(
-                [
-                    f._replace(relation=spelled.get(relation_key(f.relation), f.relation))
-                    for f in table
-                ]
-                if spelled
-                else table
-            )
+            self._keep_table(read_facts(settings.facts, [each.relation for each in described]))
         elif len(links := corpus.relations):
             names = corpus.names[np.r_[links.head, links.tail]].compact()
             self._keep(names.map(self._values.standard), links.type)

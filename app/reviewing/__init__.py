@@ -1,0 +1,1 @@
+"""`relsift review`: a person as the teacher, on a page or from Python."""
