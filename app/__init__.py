@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from relsift import plugins as plugins
     from relsift.commands.correct import correct as correct
+    from relsift.commands.export import export as export
     from relsift.commands.extract import extract as extract
     from relsift.commands.index import index as index
     from relsift.commands.mwe import mwe as mwe
@@ -17,11 +18,12 @@ if TYPE_CHECKING:
     from relsift.commands.score import score as score
     from relsift.commands.try_pattern import try_pattern as try_pattern
     from relsift.core import UserError as UserError
+    from relsift.extractor import load as load
     from relsift.models.opening import open_model as open_model
 
-_COMMANDS = "run review extract parse try_pattern score report index query mwe correct"
+_COMMANDS = "run review extract export parse try_pattern score report index query mwe correct"
 _HOMES = {name: f"commands.{name}" for name in _COMMANDS.split()}
-_HOMES |= {"open_model": "models.opening", "UserError": "core"}
+_HOMES |= {"open_model": "models.opening", "load": "extractor", "UserError": "core"}
 
 
 def __getattr__(name: str) -> Any:

@@ -47,6 +47,8 @@ _NONE = {"name": "none"}  # for a group that an earlier release's run did not ha
 class _Data(msgspec.Struct):
     path: str | None
     format: str | None
+    text_column: str | None = None
+    id_column: str | None = None
 
 
 class _Schema(msgspec.Struct):
@@ -76,7 +78,8 @@ class Config:
             values: Any = OmegaConf.to_container(composed, resolve=True)
         for key, path in paths.items():
             if path is not None and key == "data":
-                values["data"] = {"path": str(path), "format": values["data"]["format"]}
+                reading = {k: x for k, x in values["data"].items() if k in _Data.__struct_fields__}
+                values["data"] = reading | {"path": str(path)}
             elif path is not None:
                 values[key] = str(path)
         try:
@@ -135,6 +138,11 @@ class Config:
                         named[*keys, name] = value
         return {keys: Path(path).expanduser() for keys, path in named.items() if path}
 
+    @property
+    def paths_apart(self) -> list[Path]:
+        """Those that are not the data, and so no documents even if they lie among them."""
+        return [path for keys, path in self.paths.items() if keys[0] not in ("data", "evaluator")]
+
     def starting_at(self, base: Path) -> Config:
         """The same configuration, with its relative paths starting at another folder."""
         values = copy.deepcopy(self.values)
@@ -163,8 +171,8 @@ class Config:
 
     def inputs(self, items: Sequence[Input]) -> Inputs:
         """Files and folders, to be read in this configuration's format and language."""
-        tables, tokenizer = map(self.values.get, TABLES), self.untrained_preparer.tokenize
-        return open_inputs(items, self["data"]["format"], tables, tokenizer)
+        data, tokenizer = self["data"], self.untrained_preparer.tokenize
+        return open_inputs(items, data["format"], self.paths_apart, tokenizer, data)
 
 
 def compose(overrides: Sequence[str] = (), **paths: AnyPath | None) -> Config:

@@ -20,6 +20,8 @@ defaults:
 data:
   path: null  # --data
   format: null  # a reader's name; by default, chosen by the content
+  text_column: null  # of a table of documents; by default, chosen by its titles and cells
+  id_column: null
 relations: null  # --relations
 facts: null  # --facts
 names: null  # --names

@@ -22,7 +22,7 @@ from relsift.core.data.corpus import Corpus
 from relsift.core.data.sentence import Mention, Relation, Sentence, corpus_of, sentences_of
 from relsift.core.data.tables import UNTYPED, Candidates, Mentions, Origin, Relations, Status
 from relsift.core.data.trees import Trees
-from relsift.core.errors import PluginError, UserError
+from relsift.core.errors import PluginError, Unreadable, UserError
 from relsift.core.hooks import Plugin, hookimpl
 from relsift.core.io.sources import Source
 from relsift.core.model.questions import Question
@@ -61,6 +61,7 @@ __all__ = [
     "Symbols",
     "Teacher",
     "Trees",
+    "Unreadable",
     "UserError",
     "Weights",
     "corpus_of",

@@ -45,6 +45,7 @@ class Knowledge:
     aliases: Iterable[tuple[str, str]] = ()  # a further name, and its entity's own
     symmetric: Collection[str] = ()  # the relations that hold both ways
     types: Collection[str] = ()  # those that it can give a mention
+    names: Iterable[str] = ()  # all that it finds by their spelling
 
     @classmethod
     def merged(cls, parts: Sequence[Knowledge]) -> Knowledge:
@@ -54,6 +55,7 @@ class Knowledge:
             chain.from_iterable(part.aliases for part in parts),
             {relation for part in parts for relation in part.symmetric},
             {name for part in parts for name in part.types},
+            chain.from_iterable(part.names for part in parts),
         )
 
 
@@ -66,10 +68,19 @@ class Fitted(Protocol):
     def load(self, folder: Path) -> None:
         state.load(self, folder)
 
+    def forget(self, is_private: Callable[[str], bool]) -> list[str] | None:
+        """For `export`: drop the user's facts and names, and each word that `is_private`.
+
+        Say, a phrase each, what is still held of the user's text. By default nothing is dropped,
+        and `export` refuses the model if it finds a private word in what this plugin saves.
+        """
+        return None
+
 
 class Reader(Protocol):
     priority: int = 0  # Of the readers that recognise a file, the highest reads it.
     line_based: bool = False  # Each line stands alone, so pieces of a file can be read at once.
+    of_documents: bool = False  # A file that it fails on is named, and does not stop the others.
     tokenizer: Callable[[Corpus], Corpus] | None = None
     """The run's, which is set before reading, for a format that marks characters in plain text."""
 

@@ -1,4 +1,4 @@
-"""The two errors that reach a user as one message, without a traceback."""
+"""The errors that reach a user as one message, without a traceback."""
 
 from os import PathLike
 
@@ -24,6 +24,10 @@ class UserError(Exception):
     def __str__(self) -> str:
         place = "".join(f"{part}:" for part in (self.file, self.line) if part)
         return f"{place} {self.problem.rstrip('.')}. {self.remedy}".strip()
+
+
+class Unreadable(UserError):
+    """A document that cannot be read, such as a scanned PDF. It does not stop the others."""
 
 
 class PluginError(UserError):

@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "learn patterns and evaluate them; with -m, a grid of settings",
     "review": "check the facts on a page, and teach by yes and no",
     "extract": "find facts in new text with a model or a pattern file",
+    "export": "write a model to share, without your sentences, facts and names",
     "parse": "write dependency trees as CoNLL-U",
     "try": "show what one pattern matches, or why it fails on a sentence",
     "score": "evaluate an edited pattern file against the original",
@@ -44,6 +45,17 @@ class _Once(logging.Filter):
         new = record.getMessage() not in self._said
         self._said.add(record.getMessage())
         return new
+
+
+class _Unread(logging.Filter):
+    """Notices a document that could not be read, whichever command was reading."""
+
+    noticed = False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if error := vars(record).get("unreadable"):
+            self.noticed, record.args = True, (f"{error} {ADVICE.get(error.topic, '')}".strip(),)
+        return True
 
 
 def program() -> int:
@@ -90,6 +102,7 @@ def _guarded(command: Callable[[], int | None]) -> int:
     """Run a command with its notes on stderr, and with one message for what stops it."""
     log, handler = logging.getLogger("relsift"), logging.StreamHandler()
     handler.setFormatter(logging.Formatter("relsift: %(message)s"))
+    handler.addFilter(unread := _Unread())
     handler.addFilter(_Once())
     log.addHandler(handler)
     log.setLevel(logging.INFO)
@@ -98,14 +111,14 @@ def _guarded(command: Callable[[], int | None]) -> int:
     try:
         status = command() or 0
         sys.stdout.flush()
-        return status
+        return status or (3 if unread.noticed else 0)
     except BrokenPipeError:  # The reader has all that it wants.
         return 141
     except KeyboardInterrupt:
         log.error("interrupted")
         return 130
     except Exception as error:
-        from relsift.core import UserError
+        from relsift.core import Unreadable, UserError
 
         if os.environ.get("RELSIFT_DEBUG") or not isinstance(
             error, UserError | OSError | MemoryError
@@ -114,7 +127,7 @@ def _guarded(command: Callable[[], int | None]) -> int:
         advice = ADVICE.get(error.topic, "") if isinstance(error, UserError) else ""
         message = "out of memory" if isinstance(error, MemoryError) else f"{error} {advice}"
         log.error("error: %s", message.strip())
-        return 2
+        return 3 if isinstance(error, Unreadable) else 2
     finally:
         signal.signal(signal.SIGTERM, before)
         log.removeHandler(handler)

@@ -73,6 +73,14 @@ def split_inputs(words: Sequence[str]) -> tuple[list[str], list[str]]:
     return [word for word in words if word not in overrides], overrides
 
 
+def split_reading(words: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
+    """The settings that say how input is read, as a function's keywords, and the other words."""
+    options, others = {}, list(words)
+    for key in ("data.format", "data.text_column", "data.id_column", "encoding"):
+        options[key.removeprefix("data.")], others = split_setting(key, others)
+    return options, others
+
+
 def split_setting(key: str, words: Sequence[str]) -> tuple[str | None, list[str]]:
     """The value of one setting, and the other words."""
     given = [word for word in words if word.startswith(f"{key}=")]

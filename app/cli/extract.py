@@ -1,7 +1,10 @@
 import logging
+import sys
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_names, keywords, split_inputs, split_setting
+from relsift.cli.arguments import add_names, keywords, split_inputs, split_reading
+
+SHOWN = 200  # rows, on a terminal
 
 
 def define(parser: ArgumentParser) -> None:
@@ -9,9 +12,14 @@ def define(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder, or -")
     add_names(parser)
     parser.add_argument(
-        "-o", "--output", metavar="FILE", default="-", help="JSON Lines (default: standard output)"
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="JSON Lines (default: standard output, or on a terminal a table)",
     )
-    parser.add_argument("--facts-out", metavar="FILE", help="a TSV or CSV table, a row per fact")
+    parser.add_argument(
+        "--facts-out", metavar="FILE", help="a row per fact: .tsv, .csv, .xlsx, or RDF as .ttl"
+    )
     parser.add_argument(
         "--threshold", type=float, metavar="P", help="the least score, in place of the model's"
     )
@@ -30,8 +38,14 @@ def main(arguments: Namespace) -> None:
     from relsift.commands.extract import extract
 
     inputs, overrides = split_inputs(arguments.inputs)
-    format, overrides = split_setting("data.format", overrides)
-    options = keywords(arguments, "model", "inputs")
-    options["encoding"], overrides = split_setting("encoding", overrides)
-    found = extract(arguments.model, *inputs, format=format, overrides=overrides, **options)
+    reading, overrides = split_reading(overrides)
+    options = keywords(arguments, "model", "inputs") | reading
+    options["output"] = arguments.output or (None if sys.stdout.isatty() else "-")
+    found = extract(arguments.model, *inputs, overrides=overrides, **options)
+    if found:
+        from relsift.cli.terminal import console, print_frame
+
+        print_frame("Facts", found.overview(sentences=console().width >= 120), SHOWN)
+        if len(found) > SHOWN and not arguments.facts_out:
+            logging.getLogger("relsift").info("add --facts-out FILE or -o FILE to keep them all")
     logging.getLogger("relsift").info("extractions: %s", f"{found.total:,}")

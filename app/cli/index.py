@@ -1,7 +1,7 @@
 import logging
 from argparse import ArgumentParser, Namespace
 
-from relsift.cli.arguments import add_aliases, keywords, split_inputs, split_setting
+from relsift.cli.arguments import add_aliases, keywords, split_inputs, split_reading
 
 
 def define(parser: ArgumentParser) -> None:
@@ -17,10 +17,9 @@ def main(arguments: Namespace) -> None:
     from relsift.core import UserError
 
     inputs, overrides = split_inputs(arguments.inputs)
-    format, others = split_setting("data.format", overrides)
-    encoding, others = split_setting("encoding", others)
+    reading, others = split_reading(overrides)
     if others:
-        raise UserError(f"'{others[0]}' is not a file, data.format or encoding", "Check the path.")
-    counts = index(*inputs, format=format, encoding=encoding, **keywords(arguments, "inputs"))
+        raise UserError(f"'{others[0]}' is neither a file nor a setting here", "Check the path.")
+    counts = index(*inputs, **reading, **keywords(arguments, "inputs"))
     summary = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
     logging.getLogger("relsift").info(summary)

@@ -3,58 +3,41 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from typing import Any, Literal
 
-from relsift.core import Source, Status, UserError
+from relsift.core import Source, UserError
 from relsift.core.io.decoding import encoding_scope, use_encoding
-from relsift.core.io.inputs import Batch, Input, Inputs, report_skipped
+from relsift.core.io.inputs import Batch, Inputs, report_skipped
 from relsift.core.io.outputs import output_stream
 from relsift.core.io.sources import AnyPath
-from relsift.core.model.extractions import Argument, Extraction, extractions_of, to_json_lines
+from relsift.core.model.extractions import Extraction, to_json_lines
 from relsift.core.model.model import Model
 from relsift.core.run.threads import in_order
-from relsift.frames import SHOWN, Frame, html_table
+from relsift.extractions import Extractions
+from relsift.extractor import Extractor, find
 from relsift.models.opening import open_model
+from relsift.objects import inputs_of, is_path
+from relsift.plugins.readers.columns import ColumnSettings
 from relsift.plugins.shared.inputs import open_inputs
 from relsift.runs.replacing import files_named, replacing
-
-_COLUMNS = {
-    field if part in ("", "text") else f"{field}_{part}": (field, part)
-    for field in Extraction.__struct_fields__
-    for part in (Argument.__struct_fields__ if field in ("head", "tail") else [""])
-}
-"""For each column of a data frame, the extraction's field and, in an argument, the part of it."""
-_UNSTATED = "facts left out as {} (--status all shows them)"
-
-
-class Extractions(list[Extraction]):
-    """`total` counts them, even where they went to a file and are not held here."""
-
-    total = 0
-
-    def to_pandas(self) -> Any:
-        """A data frame with a row for each extraction."""
-        return Frame(map(_flat, self), _COLUMNS).to_pandas()
-
-    def _repr_html_(self) -> str:
-        shown = ("head", "relation", "tail", "score", "text")
-        rows = ({key: row[key] for key in shown} for row in map(_flat, self[:SHOWN]))
-        return html_table(rows, len(self))
 
 
 @encoding_scope()
 def extract(
-    model: AnyPath | Model,
-    *inputs: Input,
+    model: AnyPath | Model | Extractor,
+    *inputs: Any,
     text: str | None = None,
-    names: AnyPath | None = None,
+    names: Any = None,
     output: AnyPath | None = None,
     facts_out: AnyPath | None = None,
     threshold: float | None = None,
     status: Literal["stated", "all"] = "stated",
     format: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
     encoding: str | None = None,
     ray: str | None = None,
     overrides: Sequence[str] = (),
@@ -63,14 +46,15 @@ def extract(
 
     Args:
         model: A model's or a run's folder, a bare pattern file, or a loaded model.
-        inputs: Files, folders, `-` for standard input, or corpora.
+        inputs: Files, folders, `-` for standard input, or documents in memory, as for `load`.
         text: Plain text to read as well.
         names: A table of further entity names.
         output: Stream JSON Lines here (`-` for standard output), and hold none in memory.
-        facts_out: Write a TSV or CSV table with a row per fact.
+        facts_out: Write a row per fact: `.csv`, `.xlsx`, RDF as `.ttl`, or else TSV.
         threshold: The least score of a fact, from 0 to 1, in place of the model's thresholds.
         status: With `"all"`, what is denied or uncertain is reported too, and not only counted.
         format: A reader's name. By default, each file's content decides.
+        text_column, id_column: Their titles in a table of documents, where those are unclear.
         encoding: That of input which is not UTF-8, UTF-16 or Windows-1252.
         ray: Spread the work over the Ray cluster at this address, or `"local"`.
         overrides: For a bare pattern file, settings such as `"entities=spacy"`.
@@ -78,14 +62,24 @@ def extract(
     use_encoding(encoding)
     if not inputs and text is None:
         raise UserError("there is no input", "Name a file or a folder, or - for standard input.")
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise UserError(f"the threshold is {threshold}", "Give one from 0 to 1.")
-    if status not in ("stated", "all"):
-        raise UserError(f"there is no status '{status}'", "Choose stated or all.")
-    loaded = open_model(model, names, overrides).with_options(threshold, status == "all")
-    sources = [open_inputs(inputs, format, [names, output, facts_out], loaded.preparer.tokenize)]
+    if not isinstance(text, str | None):
+        raise TypeError(f"text is a string, not {type(text).__name__}; give several as an input")
+    if str(output).lower().endswith((".xlsx", ".ttl")):
+        raise UserError("the output is JSON Lines", "Give this file to --facts-out.", output)
+    if isinstance(model, Extractor):
+        loaded = model.configured(threshold, names, status)
+    elif is_path(model) and (names is None or is_path(names)):
+        loaded = Extractor(open_model(model, names, overrides)).configured(threshold, None, status)
+    else:
+        loaded = Extractor(open_model(model, None, overrides)).configured(threshold, names, status)
+    columns = ColumnSettings(text_column, id_column)
+    items = [item for given in inputs for item in inputs_of(given, columns, loaded.preparer)]
+    apart = [path for path in (names, *files_named(overrides)) if is_path(path)]
+    tokenize = loaded.preparer.tokenize
+    sources = [open_inputs(items, format, [*apart, output, facts_out], tokenize, asdict(columns))]
     if text is not None:
         sources.append(_plain_text(text, format))
+    used = [model.path if isinstance(model, Extractor) else model, loaded]
     found = Extractions()
     facts = None
     if facts_out:
@@ -94,7 +88,7 @@ def extract(
         facts = FactTable(loaded)
 
     with (
-        replacing([output, facts_out], inputs, [names, *files_named(overrides)], [model, loaded]),
+        replacing([output, facts_out], items, apart, used),
         nullcontext() if output is None else output_stream(output) as stream,
     ):
         for lines, extractions in _batches(
@@ -111,6 +105,7 @@ def extract(
             stream.flush()  # If the disk is full, neither file is replaced.
         if facts is not None and facts_out:
             facts.write(facts_out)
+    found.unreadable = sources[0].unreadable
     return found
 
 
@@ -141,19 +136,5 @@ def _batches(
 def _extract(
     model: Model, encode: bool, keep: bool, batch: Batch
 ) -> tuple[bytes, list[Extraction], Counter[str]]:
-    corpus, extractions = model.prepare(batch()), []
-    skipped = corpus.skipped.copy()
-    for findings in model.predict_in_parts(corpus):
-        extractions += extractions_of(findings)
-        if not model.any_status:
-            statuses = findings.unstated.filled("status").tolist()
-            skipped.update(_UNSTATED.format(Status(each).name.lower()) for each in statuses)
-    lines = to_json_lines(extractions) if encode else b""
-    return lines, extractions if keep else [], skipped
-
-
-def _flat(extraction: Extraction) -> dict[str, Any]:
-    return {
-        column: getattr(getattr(extraction, field), part) if part else getattr(extraction, field)
-        for column, (field, part) in _COLUMNS.items()
-    }
+    extractions, skipped = find(model, batch())
+    return to_json_lines(extractions) if encode else b"", extractions if keep else [], skipped

@@ -24,6 +24,8 @@ def index(
     output: AnyPath,
     aliases: AnyPath | None = None,
     format: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, int]:
     """Add files to the index at `output`, and return counts of what was done.
@@ -35,6 +37,7 @@ def index(
         inputs: Files, folders, or `-` for standard input.
         aliases: A table of names with their aliases, or a MediaWiki dump to mine them from.
         format: A reader's name. By default, each file's content decides.
+        text_column, id_column: Their titles in a table of documents, where those are unclear.
         encoding: That of input which is not UTF-8, UTF-16 or Windows-1252.
     """
     use_encoding(encoding)
@@ -42,11 +45,14 @@ def index(
         raise UserError("there is nothing to add", "Name files or folders, or --aliases.")
     target = Path(output).expanduser()
     journals = (f"{target}{end}" for end in JOURNALS)
-    given = open_inputs(inputs, format, [aliases, target, *journals])
+    columns = {"text_column": text_column, "id_column": id_column}
+    given = open_inputs(inputs, format, [aliases, target, *journals], settings=columns)
     counts = Counter(dict.fromkeys(_COUNTS, 0))
     with replacing([target], inputs, [aliases]), writing(target) as store:
         was_empty = not len(store)
-        counts.update(_mirror(store, given, f"{format or ''}{encoding or ''}"))
+        counts.update(
+            _mirror(store, given, "".join(filter(None, [format, encoding, *columns.values()])))
+        )
         if aliases:
             kept, dropped = read_aliases(Path(aliases).expanduser())
             store.add_aliases(kept)
@@ -70,7 +76,10 @@ def _mirror(store: Index, given: Inputs, settings: str) -> Counter[str]:
             if known.get(name) == digest:
                 counts["files unchanged"] += 1
                 continue
+            failures = len(given.unreadable)
             passages = store.add(name, digest, _read(given, source, Path(item).is_dir()))
+            if len(given.unreadable) > failures:  # Or it would pass for unchanged next time.
+                passages -= store.remove(name)
             counts.update({"files added": int(passages > 0), "passages added": passages})
 
     folders = [Path(item).resolve() for item in map(str, given.items) if Path(item).is_dir()]

@@ -10,6 +10,7 @@ from relsift.core.io.sources import AnyPath
 from relsift.plugins.shared.answers import ANSWERS
 from relsift.runs import execution, run_folder
 from relsift.runs.comparison import Comparison
+from relsift.runs.in_memory import as_files, drop_unused
 from relsift.runs.results import Result
 from relsift.runs.timing import Stopwatch
 from relsift.teaching.run import TaughtRun
@@ -17,20 +18,20 @@ from relsift.teaching.run import TaughtRun
 
 @overload
 def run(
-    data: AnyPath | None = ..., *overrides: str, multirun: Literal[True], **options: Any
+    data: Any = ..., *overrides: str, multirun: Literal[True], **options: Any
 ) -> Comparison: ...
 @overload
 def run(
-    data: AnyPath | None = ..., *overrides: str, multirun: Literal[False] = ..., **options: Any
+    data: Any = ..., *overrides: str, multirun: Literal[False] = ..., **options: Any
 ) -> Result: ...
 @encoding_scope()
 def run(
-    data: AnyPath | None = None,
+    data: Any = None,
     *overrides: str,
-    relations: AnyPath | None = None,
-    facts: AnyPath | None = None,
-    names: AnyPath | None = None,
-    answers: AnyPath | None = None,
+    relations: Any = None,
+    facts: Any = None,
+    names: Any = None,
+    answers: Any = None,
     output: AnyPath | None = None,
     multirun: bool = False,
     overwrite: bool = False,
@@ -41,7 +42,7 @@ def run(
 
     Args:
         data: A folder with train, dev and test files, one file, or text to go with `relations`
-            or `facts`. By default, the bundled example.
+            or `facts`. By default, the bundled example. It and the tables may be objects too.
         overrides: Hydra overrides, such as `"pattern.min_support=2"`.
         relations: A table that describes relations by their types and a phrase or two.
         facts: A table of known facts, which then label the text.
@@ -56,13 +57,15 @@ def run(
     given = [*overrides, *overrides_of(settings, sweep=multirun)]
     folder = None if output is None else Path(output).expanduser()
     if folder and (folder / ANSWERS).is_file() and not any(x.startswith("answers=") for x in given):
-        answers = answers or folder / ANSWERS
+        answers = folder / ANSWERS if answers is None else answers
     tables = {"relations": relations, "facts": facts, "names": names, "answers": answers}
-    paths = {"data": data, **tables}
+    paths = as_files({"data": data, **tables}, folder, overwrite)
     if multirun:
         from relsift.runs.grid import sweep
 
-        return sweep(given, paths, folder, overwrite, progress)
+        comparison = sweep(given, paths, folder, overwrite, progress)
+        drop_unused(folder, paths)
+        return comparison
 
     config, watch = compose(given, **paths), Stopwatch(progress)
     use_encoding(config["encoding"])
@@ -74,4 +77,6 @@ def run(
         return result
     with watch("write"):
         record = execution.record_for(config, folder)
-        return execution.write(result, pipeline, folder, overwrite, record)
+        result = execution.write(result, pipeline, folder, overwrite, record)
+    drop_unused(folder, paths)
+    return result

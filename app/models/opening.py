@@ -1,6 +1,7 @@
 """Whatever a user gives as MODEL: a model folder, a run folder, or a bare pattern file."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,8 @@ def open_model(
         if names or overrides:
             raise UserError("a loaded model cannot take names or settings", "Give its folder.")
         return path
+    if not isinstance(path, str | PathLike):
+        raise TypeError(f"a model is the path of its folder, not {type(path).__name__}")
     path = Path(path).expanduser()
     if not path.exists():
         raise UserError("no such model or pattern file", "Check the path.", path)

@@ -71,6 +71,6 @@ def write(result: Result, run: Run, folder: Path, overwrite: bool, record: Recor
 
 def _with_tables(model: Model, config: Config) -> Model:
     """A model knows its tables by their content, which goes where it goes and shows no path."""
-    tables = [path for keys, path in config.paths.items() if keys[0] not in ("data", "evaluator")]
-    digests = {*model.learned_from, *(content_digest(path) for path in tables if path.is_file())}
+    tables = filter(Path.is_file, config.paths_apart)
+    digests = {*model.learned_from, *map(content_digest, tables)}
     return replace(model, learned_from=tuple(sorted(digests)))

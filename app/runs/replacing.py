@@ -6,12 +6,13 @@ files, or a table that the model learned from. It replaces any other file.
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from relsift.core import Source, UserError, installed
+from relsift.core import UserError
+from relsift.core.io.inputs import Inputs
 from relsift.core.io.record import content_digest
 from relsift.core.io.sources import AnyPath, files_under, is_visible
 from relsift.core.model.model import Model
@@ -93,11 +94,12 @@ def _is_document(file: Path) -> bool:
     """Anything in an input folder is, but for relsift's own output and tables that are not read."""
     if not (file.is_file() and is_visible(file) and file.stat().st_size) or not_input()(file):
         return False
-    if file.suffix.lower() not in (".tsv", ".csv"):
+    if file.suffix.lower() not in (".tsv", ".csv", ".xlsx"):
         return True
-    readers = (installed().choose("reader", {"name": n}) for n in installed().options("reader"))
-    with closing(Source(file)) as source:
-        return any(reader.create().recognises(source) for reader in readers)
+    try:
+        return any(Inputs([file]).batches())
+    except UserError as error:
+        return error.topic not in ("format", "empty", "prose")
 
 
 def _among(file: Path, others: Iterable[Path]) -> bool:

@@ -174,7 +174,7 @@ def _richness(entry: Path, inputs: Opener) -> int:
             if best == _LABELLED or entry.is_file():
                 break
     except UserError as error:
-        return _UNREADABLE if error.topic in ("format", "empty") else _DAMAGED
+        return _UNREADABLE if error.topic in ("format", "empty", "prose") else _DAMAGED
     return best
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from itertools import chain, compress, count
-from typing import Any, Self, TypeAlias
+from dataclasses import dataclass, field, fields
+from itertools import accumulate, chain, compress, count
+from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Strings: TypeAlias = NDArray[np.object_]
 Rows: TypeAlias = Ints | Bools | slice
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 def strings(values: Iterable[str]) -> Strings:
@@ -26,14 +27,14 @@ def strings(values: Iterable[str]) -> Strings:
 def offsets_of(lengths: Ints) -> Ints:
     """Where each of some consecutive runs starts, and then where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    np.add.accumulate(lengths, out=offsets[1:], dtype=np.int64)
     return offsets
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The concatenation of `arange(start, start + length)` for each start and length."""
     offsets = offsets_of(lengths)
-    rows: Ints = np.repeat(starts - offsets[:-1], lengths)
+    rows: Ints = (starts - offsets[:-1]).repeat(lengths)
     rows += np.arange(offsets[-1])
     return rows
 
@@ -45,11 +46,17 @@ def equal_rows(keys: Ints, others: Ints) -> tuple[Ints, Ints]:
     return np.repeat(np.arange(len(keys)), last - first), order[ranges(first, last - first)]
 
 
-def changes(values: Ints) -> Bools:
+def changes(values: Ints | Strings) -> Bools:
     """Whether each value is the first, or differs from the one before."""
     changed = np.ones(len(values), bool)
     changed[1:] = values[1:] != values[:-1]
     return changed
+
+
+def rolled(values: NDArray[Scalar], by: int) -> NDArray[Scalar]:
+    """As `np.roll`, which takes ten times as long for the tokens of a sentence."""
+    cut = -by % max(len(values), 1)
+    return np.concatenate((values[cut:], values[:cut]))
 
 
 def among(keys: Ints, others: Ints) -> Bools:
@@ -97,7 +104,7 @@ class Symbols:
     def concat(cls, parts: Sequence[Symbols]) -> Symbols:
         """One column after another, with their names merged."""
         merged = cls.of(chain.from_iterable(part.names for part in parts))
-        starts = offsets_of(np.array([len(part.names) for part in parts]))
+        starts = accumulate((len(part.names) for part in parts), initial=0)
         ids = [merged.ids[start:][part.ids] for start, part in zip(starts, parts, strict=False)]
         return cls(np.concatenate(ids), merged.names)
 
@@ -117,23 +124,26 @@ class Symbols:
 
     def map(self, rename: Callable[[str], str]) -> Symbols:
         """Rename every symbol, merging those that become equal."""
-        renamed = Symbols.of(map(rename, self.names))
+        names = list(map(rename, self.names))
+        if len(set(names)) == len(names):
+            return Symbols(self.ids.astype(np.int32, copy=False), names)
+        renamed = Symbols.of(names)
         return Symbols(renamed.ids[self.ids], renamed.names)
 
     def test(self, predicate: Callable[[str], object]) -> Bools:
         """Whether each row passes a test, which is made once for each name."""
-        return np.fromiter(map(bool, map(predicate, self.names)), bool, len(self.names))[self.ids]
+        return np.fromiter(map(predicate, self.names), bool, len(self.names))[self.ids]
 
     def compact(self) -> Symbols:
         """The same column without the names that no row has."""
         used = self.counts() > 0
-        renumbered = np.cumsum(used, dtype=np.int32) - 1
+        renumbered = used.cumsum(dtype=np.int32) - 1
         return Symbols(renumbered[self.ids], list(compress(self.names, used.tolist())))
 
     def counter(self) -> Counter[str]:
         """How many rows have each name that any has."""
-        used = self.compact()
-        return Counter(dict(zip(used.names, used.counts().tolist(), strict=True)))
+        counts = self.counts().tolist()
+        return Counter(dict(compress(zip(self.names, counts, strict=True), counts)))
 
     def encode(self, vocabulary: Mapping[str, int] | Sequence[str], missing: int = -1) -> Ints:
         """Each row's int32 id in another vocabulary."""
@@ -146,8 +156,8 @@ class Symbols:
         return np.bincount(self.ids, minlength=len(self.names))
 
 
-def optional(default: float | bool) -> Any:
-    """A numeric column that may be None, which stands for this value in every row."""
+def optional(default: float | bool | str) -> Any:
+    """A column that may be None, which stands for this value in every row."""
     return field(default=None, metadata={"default": default})
 
 
@@ -156,26 +166,29 @@ class Table:
     """Base of dataclasses whose fields are equally long columns, or None where optional."""
 
     def __len__(self) -> int:
-        return len(getattr(self, fields(self)[0].name))
+        return len(getattr(self, next(iter(self.__dataclass_fields__))))
 
     def __getitem__(self, rows: Rows) -> Self:
-        return replace(self, **{name: column[rows] for name, column in self.columns().items()})
+        return type(self)(**{name: column[rows] for name, column in self.columns().items()})
 
     def columns(self) -> dict[str, Any]:
         """The columns that are there, by name."""
-        columns = ((field.name, getattr(self, field.name)) for field in fields(self))
+        columns = ((name, getattr(self, name)) for name in self.__dataclass_fields__)
         return {name: column for name, column in columns if column is not None}
 
     def filled(self, name: str) -> Any:
         """An `optional` column, spelled out if it is None."""
         if (column := getattr(self, name)) is not None:
             return column
-        return np.full(len(self), self.__dataclass_fields__[name].metadata["default"])
+        value = self.__dataclass_fields__[name].metadata["default"]
+        return Symbols.repeat(value, len(self)) if type(value) is str else np.full(len(self), value)
 
     @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
         """Stack tables. A column without a default is kept only if every table with rows has it."""
         parts = [part for part in parts if len(part)] or parts
+        if len(parts) == 1:
+            return parts[0]
         stacked: dict[str, Any] = {}
         for each in fields(cls):
             columns = [getattr(part, each.name) for part in parts]

@@ -142,13 +142,13 @@ class Corpus:
         some = self.mentions[rows]
         if some.name is not None:
             return some.name.compact().map(fold)
-        return Symbols.from_arrow(self.join(some.sentence, some.start, some.end)).map(fold)
+        return self.spelled(some.sentence, some.start, some.end).map(fold)
 
     @cached_property
     def spellings(self) -> Symbols:
         """[mentions]: each one's own tokens, with spaces between."""
         mentions = self.mentions
-        return Symbols.from_arrow(self.join(mentions.sentence, mentions.start, mentions.end))
+        return self.spelled(mentions.sentence, mentions.start, mentions.end)
 
     @cached_property
     def entities(self) -> Ints:
@@ -252,6 +252,14 @@ class Corpus:
         spans = pa.LargeListArray.from_arrays(from_ints(offsets_of(end - start)), flat)
         return pc.binary_join(spans, from_strings([" "])[0])
 
+    def spelled(self, sentence: Ints, start: Ints, end: Ints) -> Symbols:
+        """As `join`, interned. For a few spans, PyArrow takes longer to start than to work."""
+        if len(sentence) > 16:
+            return Symbols.from_arrow(self.join(sentence, start, end))
+        forms, first = self.tokens.form, self.offsets[sentence]
+        spans = map(slice, (first + start).tolist(), (first + end).tolist())
+        return Symbols.of(" ".join(forms[span].tolist()) for span in spans)
+
     def quote(self, candidate: int | np.integer[Any]) -> str:
         """A candidate in its sentence, as in `[$1 Ada] founded [$2 Acme] .`"""
         mentions, pairs = self.mentions, self.candidates
@@ -314,6 +322,8 @@ class Corpus:
 
     def parts(self, candidates: int) -> Iterator[Corpus]:
         """Runs of documents with about this many candidates, to bound what matching holds."""
+        if len(self.candidates) <= candidates:
+            return iter([self])
         cuts = self.mentions.sentence[self.candidates.head[candidates::candidates]]
         starts = self.document_offsets
         cuts = np.unique(starts[np.searchsorted(starts, cuts, "right") - 1])

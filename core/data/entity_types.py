@@ -1,6 +1,7 @@
 """One set of names for the types of entities, however the data or a pattern spells them."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from relsift.core.data.text import fold
 
@@ -28,6 +29,7 @@ _KEYS, _BROADER = (
 )
 
 
+@lru_cache(maxsize=4096)
 def type_key(name: str) -> str:
     """Equal for the names of one type.
 
@@ -37,6 +39,7 @@ def type_key(name: str) -> str:
     return _KEYS.get(folded := fold(name).rstrip("."), folded)
 
 
+@lru_cache(maxsize=4096)
 def broad_type(name: str) -> str:
     """The built-in type that a type is or comes near, as `GPE` does `place`; else its own key."""
     return _BROADER.get(key := type_key(name), key)

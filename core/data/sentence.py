@@ -51,6 +51,9 @@ class Sentence:
     document: int | str | None = None  # equal in a document's sentences; None: it stands alone
     clusters: Sequence[int] | None = None  # for each mention, its entity's number there, or -1
     unreachable: Sequence[Relation] | None = None  # between clusters that share no sentence
+    file: str | None = None  # where the `source` is a record, the file that has it
+    row: int | None = None
+    page: int | None = None
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -79,6 +82,10 @@ def corpus_of(sentences: Iterable[Sentence], skipped: Counter[str] | None = None
         except OverflowError:  # Any number this large fails the checks, which then name it.
             return np.array(listed, object).clip(-(2**62), 2**62).astype(np.int64)
 
+    def sparse(field: str, build: Any, default: object) -> Any:
+        values = [getattr(row, field) for row in rows]
+        return build([value or default for value in values]) if any(values) else None
+
     def flat(field: str) -> tuple[Ints, list[Any]]:
         lists = [getattr(row, field) or () for row in rows]
         sentence = np.repeat(np.arange(len(rows)), ints(map(len, lists)))
@@ -105,6 +112,9 @@ def corpus_of(sentences: Iterable[Sentence], skipped: Counter[str] | None = None
             text=column("text", strings),
             start_char=column("start_char", ints),
             conllu=column("conllu", strings),
+            file=sparse("file", Symbols.of, ""),
+            row=sparse("row", ints, 0),
+            page=sparse("page", ints, 0),
         ),
         Tokens(
             form=symbols(row.forms for row in rows),
@@ -190,6 +200,8 @@ def sentences_of(corpus: Corpus) -> Iterator[Sentence]:
         values_of(rows.conllu),
         values_of(rows.document),
         runs(corpus.mention_offsets, mentions.cluster),
+        repeat(None),
+        *map(values_of, (rows.file, rows.row, rows.page)),
     )
 
 

@@ -32,6 +32,9 @@ class Sentences(Table):
     text: Strings | None = None  # as written
     start_char: Ints | None = None  # where `text` starts in its source
     conllu: Strings | None = None  # its lines in a treebank, to be written back with new trees
+    file: Symbols | None = optional("")  # where the `source` is a record, the file that has it
+    row: Ints | None = optional(0)  # of a table, from 1
+    page: Ints | None = optional(0)  # on which it starts, from 1; in a passage, \f starts the next
 
 
 @dataclass(frozen=True, eq=False)

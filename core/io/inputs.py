@@ -4,7 +4,7 @@ import logging
 import operator
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,16 +14,21 @@ from typing import Any, TypeAlias
 
 from relsift.core.contracts import Reader
 from relsift.core.data.corpus import Corpus
-from relsift.core.errors import UserError
+from relsift.core.errors import Unreadable, UserError
 from relsift.core.io.sources import HEAD_BYTES, AnyPath, Source, files_under
 from relsift.core.registry import installed
 from relsift.core.run.threads import in_order
 
 Input: TypeAlias = AnyPath | Source | Corpus
 
+UNREADABLE = "documents that could not be read"
+
 _MERGED_ROWS = 4096
 _NAMED_FILES = 50  # of those that are left out for one cause
-_NOTES = re.compile(r"(?i).*readme|licen[cs]e|copying|changelog|citation|contributing|notice")
+_NOTES = re.compile(
+    r"(?i).*readme|licen[cs]e|copying|changelog|citation|contributing|notice"
+    r"|.*\.(pdf|docx|html?|[ct]sv|xlsx)\b"  # a corpus's guidelines, and its tables
+)
 
 
 @dataclass
@@ -46,9 +51,11 @@ class Inputs:
     format: str | None = None
     ignored: Callable[[Path], bool] = lambda path: False  # what, in a folder, is no input
     tokenizer: Callable[[Corpus], Corpus] | None = None  # handed to the readers
+    settings: Mapping[str, Any] = field(default_factory=dict)  # Each reader takes those it knows.
 
     def __post_init__(self) -> None:
         self.skipped = Counter[str]()
+        self.unreadable = list[UserError]()
         self._left_out = defaultdict[str, list[str]](list)
         self._in_folders = set[str]()
         self.items = [_existing(item) for item in self.items]
@@ -68,19 +75,13 @@ class Inputs:
 
     def batches(self) -> Iterator[Batch]:
         """The input in parts of bounded size, in order."""
-        for item in self.items:
-            if isinstance(item, Corpus):
-                yield Batch([item])
-                continue
-            name = item.name if isinstance(item, Source) else item
-            in_folder = not isinstance(item, Source) and Path(item).is_dir()
-            parts = (self.batches_of(source, in_folder) for source in self.sources(item))
-            batches = _merged(chain.from_iterable(parts))
-            if (first := next(batches, None)) is None:
-                found = "".join(f" ({kind}: {count})" for kind, count in self.skipped.items())
-                problem = f"there is no text in it{found}"
-                raise UserError(problem, "Give some text.", name, topic="empty")
+        batches = chain.from_iterable(_merged(self._batches_in(item)) for item in self.items)
+        if first := next(batches, None):
             yield from chain([first], batches)
+        elif self.unreadable:
+            raise Unreadable("no document could be read")
+        elif self.skipped:
+            raise UserError(f"there is no text: {'; '.join(self.skipped)}", topic="empty")
 
     def sources(self, item: AnyPath | Source) -> Iterator[Source]:
         """A source, or one for each file of a folder."""
@@ -92,25 +93,40 @@ class Inputs:
             yield from map(Source, files_under(Path(item), self.ignored))
 
     def batches_of(self, source: Source, in_folder: bool) -> Iterator[Batch]:
-        """In a folder, a file that no reader knows is left out; named by itself, it is an error."""
+        """A file's batches.
+
+        In a folder, a file that holds no text is left out; named by itself, it is an error.
+        A document that cannot be read is an error only if it is the sole input.
+        """
         if in_folder:
             self._in_folders.add(source.name)
-        with closing(source):
-            small = len(source.head) < HEAD_BYTES // 2
-            blank = small and not source.head.strip()
-            reader = None if blank else self._reader_of(source)
-            if reader and reader.line_based and not small:
-                yield from (Batch(unread=(reader, piece)) for piece in source.pieces())
-            elif reader:
-                yield from (Batch([corpus]) for corpus in reader.read(source) if len(corpus))
-            elif in_folder:
-                self.leave_out(source.name, "it is empty" if blank else self._objection(source))
-            elif not blank:
+        reader = None
+        try:
+            with closing(source):
+                reader = None if _is_blank(source) else self._reader_of(source)
+                if reader:
+                    yield from _batches(reader, source)
+        except UserError as error:
+            alone = not in_folder and len(self.items) == 1
+            if error.topic == "prose" and not alone:
+                self.leave_out(source.name, error.problem)
+            elif alone or not (error.file and (reader is None or reader.of_documents)):
+                raise
+            else:
+                self.unreadable.append(error)
+                self.skipped[UNREADABLE] += 1
+                logging.getLogger("relsift").warning("%s", error, extra={"unreadable": error})
+            return
+        if not reader and in_folder:
+            cause = "it is empty" if _is_blank(source) else self._objection(source)
+            self.leave_out(source.name, cause)
+        elif not (reader or _is_blank(source)):
+            if b"\0\0" not in source.head:
                 source.decode(source.head.rpartition(b"\n")[0])  # The likelier cause.
-                formats = ", ".join(installed().options("reader"))
-                problem = f"the format is not recognised: {self._objection(source)}"
-                remedy = f"Give plain text, or name its format: {formats}."
-                raise UserError(problem, remedy, source.name, 1, "format")
+            formats = ", ".join(installed().options("reader"))
+            problem = f"the format is not recognised: {self._objection(source)}"
+            remedy = f"Give plain text, or name its format: {formats}."
+            raise UserError(problem, remedy, source.name, 1, "format")
 
     def leave_out(self, file: str, cause: str) -> None:
         """Count a file of a folder as not read, and name it with the others of that cause."""
@@ -118,6 +134,23 @@ class Inputs:
         self.skipped.pop(_not_read(files, cause), None)
         files.append(file)
         self.skipped[_not_read(files, cause)] = len(files)
+
+    def _batches_in(self, item: Input) -> Iterator[Batch]:
+        if isinstance(item, Corpus):
+            yield Batch([item])
+            return
+        in_folder = not isinstance(item, Source) and Path(item).is_dir()
+        empty, named_before = True, self.skipped.total()
+        for source in self.sources(item):
+            for batch in self.batches_of(source, in_folder):
+                empty = False
+                yield batch
+        excused = bool(self.unreadable) if in_folder else self.skipped.total() > named_before
+        if empty and not excused:
+            found = "".join(f" ({kind}: {count})" for kind, count in self.skipped.items())
+            name = item.name if isinstance(item, Source) else item
+            problem = f"there is no text in it{found}"
+            raise UserError(problem, "Give some text.", name, topic="empty")
 
     def _without_notes(self, parts: list[Corpus]) -> list[Corpus]:
         """An annotated corpus's folder also holds plain text: a README, or its own sentences."""
@@ -142,7 +175,8 @@ class Inputs:
     @cached_property
     def _readers(self) -> list[Reader]:
         names = [self.format] if self.format else installed().options("reader")
-        readers = [installed().choose("reader", {"name": name}).create() for name in names]
+        choices = (installed().choose("reader", {"name": name}, self.settings) for name in names)
+        readers = [choice.create() for choice in choices]
         for reader in readers:
             reader.tokenizer = self.tokenizer
         return sorted(readers, key=lambda reader: -reader.priority)
@@ -154,13 +188,25 @@ def report_skipped(skipped: Counter[str]) -> None:
         logging.getLogger("relsift").warning("%s: %s", reason, f"{count:,}")
 
 
+def _is_blank(source: Source) -> bool:
+    return len(source.head) < HEAD_BYTES // 2 and not source.head.strip()
+
+
+def _batches(reader: Reader, source: Source) -> Iterator[Batch]:
+    if reader.line_based and len(source.head) >= HEAD_BYTES // 2:
+        return (Batch(unread=(reader, piece)) for piece in source.pieces())
+    return (Batch([corpus]) for corpus in reader.read(source) if len(corpus))
+
+
 def _not_read(files: list[str], cause: str) -> str:
     names = ", ".join(files[:_NAMED_FILES]) + ", …" * (len(files) > _NAMED_FILES)
     return f"not read, as {cause} ({names})"
 
 
 def _sources(corpus: Corpus) -> list[str]:
-    return corpus.sentences.source.compact().names
+    rows = corpus.sentences
+    places = zip(rows.filled("file").tolist(), rows.source.tolist(), strict=True)
+    return list({file or source for file, source in places})
 
 
 def _existing(item: Input) -> Input:

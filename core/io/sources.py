@@ -7,7 +7,7 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -31,7 +31,7 @@ BOM = "\ufeff".encode()
 class Source:
     """One input: a file, standard input for `-`, or some `content` in UTF-8.
 
-    It is read only once. Whatever the file's encoding, all bytes that it gives are UTF-8.
+    It is read only once. Whatever the file's encoding, all but `binary` give UTF-8.
     """
 
     def __init__(self, path: AnyPath, content: bytes | None = None, first_line: int = 1) -> None:
@@ -39,6 +39,7 @@ class Source:
         self.path = Path(path)
         self.name = "<stdin>" if str(path) == "-" else str(path)
         self._opened = ExitStack()
+        self._raw_head = list[bytes]()  # what was read for the head, which a pipe gives only once
 
     @property
     def suffix(self) -> str:
@@ -87,15 +88,19 @@ class Source:
 
     def text(self) -> str:
         """The whole input, with its line ends as they are."""
-        with self._opened:
-            whole = bytearray(self.head)
-            while more := self._read(8 << 20):
-                whole += more
-                if len(whole) > MAX_WHOLE_BYTES:
-                    problem = f"this format is read whole, up to {MAX_WHOLE_BYTES >> 30} GB"
-                    raise UserError(problem, "Split the file.", self.name)
+        whole = self._whole(self.head, self._stream.read)
         self._name_encoding()
         return self.decode(whole)
+
+    def binary(self) -> BinaryIO:
+        """The input's own bytes, for a format that is not text. It is open until `close`."""
+        if self._content is not None:
+            return io.BytesIO(self._content)
+        self._start  # noqa: B018  This opens the file.
+        if self._file.seekable() and not self._zipped and self.name != "<stdin>":
+            self._file.seek(0)
+            return self._file
+        return io.BytesIO(self._whole(b"".join(self._raw_head), self._raw))
 
     def decode(self, block: bytes | bytearray, first_line: int = 1) -> str:
         """Some of the input's bytes as text."""
@@ -138,15 +143,46 @@ class Source:
         return io.BufferedReader(self._utf8, HEAD_BYTES)
 
     @cached_property
-    def _utf8(self) -> Utf8Stream:
+    def _file(self) -> BinaryIO:
         piped = self.name == "<stdin>"
-        raw = sys.stdin.buffer if piped else self._opened.enter_context(self.path.open("rb"))
-        zipped = cast(io.BufferedReader, raw).peek(2).startswith(b"\x1f\x8b")
-        return Utf8Stream(_Unzipped(raw, self.name).read if zipped else raw.read)
+        return sys.stdin.buffer if piped else self._opened.enter_context(self.path.open("rb"))
+
+    @cached_property
+    def _zipped(self) -> bool:
+        return cast(io.BufferedReader, self._file).peek(2).startswith(b"\x1f\x8b")
+
+    @cached_property
+    def _raw(self) -> Callable[[int], bytes]:
+        return _Unzipped(self._file, self.name).read if self._zipped else self._file.read
+
+    @cached_property
+    def _utf8(self) -> Utf8Stream:
+        def read(size: int) -> bytes:
+            chunk = self._raw(size)
+            if "_start" not in vars(self):
+                self._raw_head.append(chunk)
+            return chunk
+
+        return Utf8Stream(read)
+
+    def _whole(self, start: bytes, read: Callable[[int], bytes]) -> bytearray:
+        with self._opened, self._naming_faults():
+            whole = bytearray(start)
+            while more := read(8 << 20):
+                whole += more
+                if len(whole) > MAX_WHOLE_BYTES:
+                    problem = f"this format is read whole, up to {MAX_WHOLE_BYTES >> 30} GB"
+                    raise UserError(problem, "Split the file.", self.name)
+        return whole
 
     def _read(self, size: int, line: bool = False) -> bytes:
-        try:
+        with self._naming_faults():
             return self._stream.readline(size) if line else self._stream.read(size)
+
+    @contextmanager
+    def _naming_faults(self) -> Iterator[None]:
+        try:
+            yield
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise UserError(f"damaged gzip data ({error})", "Copy it again.", self.name) from None
         except OSError as error:
@@ -184,5 +220,5 @@ def files_under(folder: Path, ignored: Callable[[Path], bool] = lambda path: Fal
 
 
 def is_visible(path: AnyPath) -> bool:
-    """Whether a file or folder is not a hidden one."""
-    return not Path(path).name.startswith(".")
+    """Whether a file or folder is neither hidden nor Office's note that a document is open."""
+    return not Path(path).name.startswith((".", "~$"))

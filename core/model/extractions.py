@@ -11,6 +11,7 @@ import numpy as np
 from relsift.core.data.columns import Ints, Symbols, offsets_of, ranges
 from relsift.core.data.corpus import Corpus
 from relsift.core.data.tables import Status
+from relsift.core.data.text import MARKUP
 
 if TYPE_CHECKING:
     from relsift.core.model.model import Findings
@@ -43,6 +44,9 @@ class Extraction(msgspec.Struct, omit_defaults=True, gc=False):
     source: str | None = None
     start_char: int | None = None  # of the sentence in its document
     end_char: int | None = None
+    file: str | None = None  # where the source is a record's id
+    row: int | None = None
+    page: int | None = None
 
 
 def extractions_of(findings: Findings) -> list[Extraction]:
@@ -51,7 +55,7 @@ def extractions_of(findings: Findings) -> list[Extraction]:
     if not len(found):
         return []
     pairs = corpus.candidates[found.candidate]
-    mentions, mention = np.unique(np.r_[pairs.head, pairs.tail], return_inverse=True)
+    mentions, mention = np.unique(np.concatenate([pairs.head, pairs.tail]), return_inverse=True)
     arguments = np.fromiter(arguments_of(corpus, mentions), object)[mention].tolist()
     sentence = corpus.mentions.sentence[pairs.head]
     rows, texts = corpus.sentences[sentence], texts_of(corpus, sentence)
@@ -62,12 +66,14 @@ def extractions_of(findings: Findings) -> list[Extraction]:
         arguments[len(found) :],
         found.score.tolist(),
         *_reasons(findings),
-        texts,
+        list(map(_shown, texts)),
         Symbols(found.filled("status"), [status.name.lower() for status in Status]).tolist(),
     ]
     if rows.start_char is not None:
         ends = rows.start_char + [len(text) for text in texts]
         columns += [rows.source.tolist(), rows.start_char.tolist(), ends.tolist()]
+        places = (rows.filled(name).tolist() for name in ("file", "row", "page"))
+        columns += ([value or None for value in column] for column in places)
     return list(map(Extraction, *columns))
 
 
@@ -97,7 +103,7 @@ def arguments_of(corpus: Corpus, rows: Ints) -> list[Argument]:
         start = tokens.start_char[first + mentions.start]
         end = tokens.end_char[first + mentions.end - 1]
         spans = zip(sentences.text[mentions.sentence], start.tolist(), end.tolist(), strict=True)
-        texts = [text[left:right] for text, left, right in spans]
+        texts = [_shown(text[left:right]) for text, left, right in spans]
         if sentences.start_char is not None:
             base = sentences.start_char[mentions.sentence]
             places = [(base + start).tolist(), (base + end).tolist()]
@@ -107,15 +113,17 @@ def arguments_of(corpus: Corpus, rows: Ints) -> list[Argument]:
     return list(map(Argument, texts, mentions.type.tolist(), *spans_in_tokens, *places, aliased))
 
 
+def _shown(text: str) -> str:
+    return text.replace(MARKUP, "")
+
+
 def _reasons(findings: Findings) -> tuple[list[list[str]], list[list[float | None]]]:
     reasons, rules = findings.reasons, findings.rules
     row = np.repeat(np.arange(reasons.shape[0]), np.diff(reasons.indptr))
-    strongest_first = np.argsort(-np.nan_to_num(np.abs(rules.weight), nan=np.inf), kind="stable")
-    rank = np.argsort(strongest_first)
-    keys = np.sort(row * np.int64(len(rules)) + rank[reasons.indices])
+    keys = np.sort(row * np.int64(len(rules)) + rules.rank[reasons.indices])
     listed = np.minimum(np.diff(reasons.indptr), MAX_REASONS)
-    rule = strongest_first[keys[ranges(reasons.indptr[:-1], listed)] % len(rules)]
+    rule = rules.strongest_first[keys[ranges(reasons.indptr[:-1], listed)] % len(rules)]
     patterns = rules.pattern[rule].tolist()
-    weights = np.where(np.isnan(rules.weight), np.array(None), rules.weight)[rule].tolist()
+    weights = np.where(np.isnan(weight := rules.weight[rule]), np.array(None), weight).tolist()
     runs = [slice(*bounds) for bounds in pairwise(offsets_of(listed).tolist())]
     return [patterns[run] for run in runs], [weights[run] for run in runs]

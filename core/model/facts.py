@@ -24,11 +24,11 @@ def reportable(found: Predictions, corpus: Corpus) -> Predictions:
     if not len(found):
         return found
     pairs = corpus.candidates[found.candidate]
-    rows = np.r_[pairs.head, pairs.tail]
-    head, tail = np.split(corpus.names_of(rows).ids, 2)
-    one, other = np.split(corpus.mentions.filled("cluster")[rows], 2)
+    rows = np.concatenate([pairs.head, pairs.tail])
+    head, tail = corpus.names_of(rows).ids.reshape(2, -1)
+    one, other = corpus.mentions.filled("cluster")[rows].reshape(2, -1)
     found = found[(head != tail) & ((one != other) | (one < 0))]
-    if "entities" in corpus.has:
+    if len(corpus) > 1 and "entities" in corpus.has:
         score, strong = found.score.copy(), found.score >= LEAST_POOLED
         score[strong] = _pooled(found[strong], corpus)
         found = replace(found, score=score)

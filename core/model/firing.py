@@ -1,9 +1,12 @@
 """From the patterns that match a candidate to the relations predicted for it."""
 
+from functools import lru_cache
+from itertools import product
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from relsift.core.data.columns import Bools, Ints, Symbols, among
+from relsift.core.data.columns import Bools, Ints, Symbols, among, changes, offsets_of, ranges
 from relsift.core.data.corpus import Corpus
 from relsift.core.data.entity_types import nearest_type, type_key
 from relsift.core.data.tables import UNTYPED
@@ -16,7 +19,7 @@ DIGITS = 4
 
 def rows_of(matrix: csr_array) -> Ints:
     """The row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    return np.arange(matrix.shape[0], dtype=np.int32).repeat(matrix.indptr[1:] - matrix.indptr[:-1])
 
 
 def keep_entries(matrix: csr_array, kept: Bools) -> csr_array:
@@ -26,25 +29,51 @@ def keep_entries(matrix: csr_array, kept: Bools) -> csr_array:
     return csr_array((matrix.data[entries], matrix.indices[entries], before), shape=matrix.shape)
 
 
-def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr_array:
-    """[candidates, rules]: the rule's pattern matches, and the arguments' types fit the rule.
+class Firing:
+    """From matches to the rules that fire. Rule r has the pattern of column `columns[r]`."""
 
-    Rule r has the pattern of column `columns[r]` in `matches`.
-    """
-    entries = np.ones(len(rules), bool), (columns, np.arange(len(rules), dtype=np.int32))
-    gathered = csr_array(entries, shape=(matches.shape[1], len(rules)))[matches.indices]
-    layout = gathered.data, gathered.indices, gathered.indptr[matches.indptr]
-    fired = csr_array(layout, shape=(matches.shape[0], len(rules)))
-    if not any(rules.types):
-        return fired
-    cells = Symbols.of(rules.types)
-    named = {type_key(name) for cell in cells.names for pair in read_types(cell) for name in pair}
-    types = corpus.mentions.type.map(lambda name: nearest_type(name, named))
-    pair = types.ids[corpus.candidates.head] * len(types.names) + types.ids[corpus.candidates.tail]
-    fits = np.stack([_fitting(cell, types.names).ravel() for cell in cells.names], axis=1)
-    row = np.repeat(pair * np.int64(len(cells.names)), np.diff(fired.indptr))
-    row += cells.ids.take(fired.indices)
-    return keep_entries(fired, fits.take(row))
+    def __init__(self, columns: Ints, patterns: int, rules: Rules) -> None:
+        entries = np.ones(len(rules), bool), (columns, np.arange(len(rules), dtype=np.int32))
+        self._rules = csr_array(entries, shape=(patterns, len(rules)))
+        self._cells = Symbols.of(rules.types)
+        pairs = (pair for cell in self._cells.names for pair in read_types(cell))
+        self._named = {type_key(name) for pair in pairs for name in pair}
+        self._fitting = lru_cache(maxsize=4096)(self._fitting_cells)
+
+    def __call__(self, matches: csr_array, corpus: Corpus) -> csr_array:
+        """[candidates, rules]: the rule's pattern matches, and the arguments' types fit it."""
+        shape, cells = (matches.shape[0], self._rules.shape[1]), self._cells
+        gathered = self._rules[matches.indices]
+        rules, before = gathered.indices, gathered.indptr[matches.indptr]
+        if any(cells.names) and len(rules):
+            types = corpus.mentions.type.map(lambda name: nearest_type(name, self._named))
+            head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
+            fits = np.array([self._fitting(*pair) for pair in product(types.names, repeat=2)])
+            row = np.repeat(
+                (head * len(types.names) + tail) * np.int64(len(cells.names)), np.diff(before)
+            )
+            row += cells.ids.take(rules)
+            kept = np.flatnonzero(fits.take(row))
+            rules, before = rules[kept], np.searchsorted(kept, before).astype(before.dtype)
+        return csr_array((np.ones(len(rules), bool), rules, before), shape=shape)
+
+    def _fitting_cells(self, head: str, tail: str) -> Bools:
+        """[cells of types]. An unknown type, in the rule or in the text, fits any other."""
+
+        def fits(wanted: str, name: str) -> bool:
+            return name == (key := type_key(wanted)) or fold(UNTYPED) in (name, key)
+
+        return np.array(
+            [
+                not cell or any(fits(h, head) and fits(t, tail) for h, t in read_types(cell))
+                for cell in self._cells.names
+            ]
+        )
+
+
+def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr_array:
+    """`Firing`, for rules that are used once."""
+    return Firing(columns, matches.shape[1], rules)(matches, corpus)
 
 
 def fitting(cell: str, corpus: Corpus) -> Bools:
@@ -63,10 +92,20 @@ def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> 
     found = Predictions(candidate, Symbols(scores.indices, relations), score)
     if not exclusive or not len(found):
         return found
-    starts = np.flatnonzero(np.diff(candidate, prepend=-1))
-    best = np.repeat(np.maximum.reduceat(score, starts), np.diff(starts, append=len(score)))
+    starts = np.flatnonzero(changes(candidate))
+    best = np.maximum.reduceat(score, starts)[changes(candidate).cumsum() - 1]
     tied = found[score == best]
-    return tied[np.diff(tied.candidate, prepend=-1) > 0]
+    return tied[changes(tied.candidate)]
+
+
+def reasons_for(found: Predictions, fired: csr_array, rules: Rules) -> csr_array:
+    """[predictions, rules]: those of each one's relation that fired."""
+    first = fired.indptr[found.candidate]
+    counts = fired.indptr[found.candidate + 1] - first
+    rule = fired.indices[ranges(first, counts)]
+    kept = (rules.relation.ids[rule] == found.relation.ids.repeat(counts)).nonzero()[0]
+    before = kept.searchsorted(offsets_of(counts)).astype(fired.indptr.dtype)
+    return csr_array((np.ones(len(kept), bool), rule[kept], before), (len(found), len(rules)))
 
 
 def are_correct(predictions: Predictions, corpus: Corpus) -> Bools:
@@ -83,16 +122,3 @@ def judged_only(predictions: Predictions, corpus: Corpus) -> Predictions:
     rows, row = np.unique(predictions.candidate, return_inverse=True)
     relation = predictions.relation
     return predictions[corpus.label_weights(rows, relation.names)[row, relation.ids] > 0]
-
-
-def _fitting(cell: str, types: list[str]) -> Bools:
-    """[head type, tail type]. An unknown type, in the rule or in the text, fits any other."""
-    unknown = fold(UNTYPED)
-
-    def like(wanted: str) -> list[bool]:
-        return [name == wanted or unknown in (name, wanted) for name in types]
-
-    fits = np.full((len(types), len(types)), not cell)
-    for head, tail in read_types(cell):
-        fits |= np.outer(like(type_key(head)), like(type_key(tail))).astype(bool)
-    return fits

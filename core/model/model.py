@@ -23,7 +23,7 @@ from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
 from relsift.core.model.extractions import texts_of
 from relsift.core.model.facts import LEAST_POOLED, reportable
-from relsift.core.model.firing import fire, keep_entries, predictions_of, rows_of
+from relsift.core.model.firing import Firing, keep_entries, predictions_of, reasons_for, rows_of
 from relsift.core.model.rules import Predictions, Rules, Weights
 from relsift.core.run.preparer import Preparer
 
@@ -95,9 +95,7 @@ class Model:
         found = found[~self._are_rejected(found, corpus)] if self.rejected else found
         unstated = found[found.filled("status") != Status.STATED]
         found = found if self.any_status else found[found.filled("status") == Status.STATED]
-        reasons = fired[found.candidate]
-        same = rules.relation.ids[reasons.indices] == found.relation.ids[rows_of(reasons)]
-        return Findings(corpus, found, rules, fired, keep_entries(reasons, same), unstated)
+        return Findings(corpus, found, rules, fired, reasons_for(found, fired, rules), unstated)
 
     def weigh(self, fired: csr_array, corpus: Corpus) -> Predictions:
         """What the fired rules suggest at any score; with its status, where that can matter."""
@@ -118,16 +116,17 @@ class Model:
         weights = self.weights
         if threshold is not None:
             weights = replace(weights, threshold=threshold, thresholds={})
-        model = replace(self, weights=weights, any_status=any_status)
-        # The rules are the same, so they are not compiled again.
-        vars(model).update(matcher=self.matcher, _patterns=self._patterns)
-        return model
+        return self._with(weights=weights, any_status=any_status)
+
+    def with_preparer(self, preparer: Preparer) -> Model:
+        """The same rules, on text that is prepared in another way."""
+        return self._with(preparer=preparer)
 
     def fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
         """[candidates, rules]"""
         patterns = self._patterns
         matches = checked_matches(self.pattern, self.matcher, corpus, trees, len(patterns.names))
-        return fire(matches, patterns.ids, self.weights.rules, corpus)
+        return self._firing(matches, corpus)
 
     def score(self, fired: csr_array) -> Predictions:
         """The relations that the fired rules suggest, at any score."""
@@ -173,6 +172,10 @@ class Model:
         return Symbols.of(self.weights.rules.pattern)
 
     @cached_property
+    def _firing(self) -> Firing:
+        return Firing(self._patterns.ids, len(self._patterns.names), self.weights.rules)
+
+    @cached_property
     def _scorer(self) -> Scorer:
         scorer: Scorer = self.scorer.create()
         return scorer
@@ -192,6 +195,15 @@ class Model:
                 (text,) = texts_of(corpus, corpus.mentions.sentence[pairs.head[row : row + 1]])
                 rejected[row] = bool(places & {"", _letters(text)})
         return rejected
+
+    def _with(self, **changes: Any) -> Model:
+        """The rules are the same, so nothing is derived from them again."""
+        model = replace(self, **changes)
+        derived = ["matcher", "_patterns", "_pattern_type", "_scorer", "_firing", "_asked_types"]
+        derived += ["_rejected_in"] * bool(self.rejected)
+        derived += ["_impossible_types"] * ("preparer" not in changes)
+        vars(model).update({name: getattr(self, name) for name in derived})
+        return model
 
     def _intends(self, fired: csr_array, found: Predictions, judged: Relations) -> Bools:
         """[predictions]: whether a person's rule for it, which always fires, names its very cue."""
@@ -220,9 +232,12 @@ class Model:
         return strange
 
     @cached_property
+    def _asked_types(self) -> set[str]:
+        return set(map(broad_type, self._pattern_type.entity_types(self._patterns.names)))
+
+    @cached_property
     def _impossible_types(self) -> set[str]:
-        asked = set(map(broad_type, self._pattern_type.entity_types(self._patterns.names)))
-        asked -= set(map(broad_type, [UNTYPED, *self.entity_types]))
+        asked = self._asked_types - set(map(broad_type, [UNTYPED, *self.entity_types]))
         return asked and asked - set(map(broad_type, self.preparer.knowledge().types))
 
 

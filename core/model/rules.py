@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -46,6 +46,16 @@ class Rules(Table):
     support: Ints
     precision: Floats
     example: Strings
+
+    @cached_property
+    def strongest_first(self) -> Ints:
+        """The rows by the size of their weights, with those that always fire first."""
+        return np.argsort(-np.nan_to_num(np.abs(self.weight), nan=np.inf), kind="stable")
+
+    @cached_property
+    def rank(self) -> Ints:
+        """Each row's place among `strongest_first`."""
+        return np.argsort(self.strongest_first)
 
 
 @dataclass(frozen=True, eq=False)

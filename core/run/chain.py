@@ -1,6 +1,6 @@
 """Several annotators of one layer as one, as in `entities=names+spacy`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,6 +37,10 @@ class AnnotatorChain(Annotator):
 
     def knowledge(self) -> Knowledge:
         return Knowledge.merged([each.knowledge() for each in self.annotators])
+
+    def forget(self, is_private: Callable[[str], bool]) -> list[str] | None:
+        held = [each.forget(is_private) for each in self.annotators]
+        return None if None in held else [phrase for own in held for phrase in own or ()]
 
     def save(self, folder: Path) -> None:
         for number, annotator in enumerate(self.annotators):

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -18,9 +18,14 @@ def in_order(
     work: Callable[[Item], Result], items: Iterable[Item], ahead: int = CORES
 ) -> Iterator[Result]:
     """Like `map`, on a thread for each core. At most `ahead` further items are under way."""
+    items = iter(items)
+    first = list(islice(items, 2))
+    if len(first) < 2:  # Starting a thread would take longer than a small task does.
+        yield from map(work, first)
+        return
     with ThreadPoolExecutor(CORES) as pool:
         pending = deque[Future[Result]]()
-        for item in items:
+        for item in chain(first, items):
             pending.append(pool.submit(copy_context().run, work, item))
             if len(pending) > ahead:
                 yield pending.popleft().result()

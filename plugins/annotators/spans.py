@@ -26,7 +26,7 @@ class NamedSpans(Table):
             return cls(start, end, type, Symbols.of([]))
         sentence = sentence_of(corpus, start)
         first = corpus.offsets[sentence]
-        names = Symbols.from_arrow(corpus.join(sentence, start - first, end - first))
+        names = corpus.spelled(sentence, start - first, end - first)
         return cls(start, end, type, names.map(lambda name: _LOOSE_SPACE.sub("", name)))
 
     @classmethod
@@ -45,6 +45,8 @@ class NamedSpans(Table):
 
     def apart_from(self, others: "NamedSpans", corpus: Corpus) -> "NamedSpans":
         """Those that share no token with any of the others."""
+        if not (len(self) and len(others)):
+            return self
         taken = covered(others.start, others.end, len(corpus.tokens))
         return self[count_within(taken, self.start, self.end) == 0]
 
@@ -63,7 +65,7 @@ class NamedSpans(Table):
 
 def sentence_of(corpus: Corpus, tokens: Ints) -> Ints:
     """The sentence that each token is in."""
-    return np.searchsorted(corpus.offsets, tokens, "right") - 1
+    return corpus.offsets.searchsorted(tokens, "right") - 1
 
 
 def flags_at(rows: Ints, count: int) -> Bools:
@@ -75,11 +77,11 @@ def flags_at(rows: Ints, count: int) -> Bools:
 
 def covered(start: Ints, end: Ints, count: int) -> Bools:
     """Whether each of `count` tokens lies in a span."""
-    return flags_at(ranges(start, end - start), count)
+    return flags_at(ranges(start, end - start), count) if len(start) else np.zeros(count, bool)
 
 
 def count_within(flags: Bools, start: Ints, end: Ints) -> Ints:
     """How many tokens of each span are flagged."""
     before = np.zeros(len(flags) + 1, np.int32)
-    np.cumsum(flags, out=before[1:])
+    np.add.accumulate(flags, out=before[1:], dtype=np.int32)
     return before[end] - before[start]

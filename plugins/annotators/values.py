@@ -81,6 +81,10 @@ class Values:
         start, end = spans - np.searchsorted(ends + np.arange(len(ends)), spans[0])
         return NamedSpans.spelled(corpus, start, end, Symbols.of(str(m.lastgroup) for m in found))
 
+    def may_be_in(self, corpus: Corpus) -> bool:
+        """Whether any token has a digit, or another sign of a value."""
+        return any(map(_HAS_VALUE.search, corpus.tokens.form.names))
+
     def kind_of(self, name: str) -> str | None:
         """The kind of value that a whole name is, if any."""
         return self._read(name)[0]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from relsift.core import Plugin, hookimpl
+from relsift.plugins.readers.columns import ColumnSettings
 
 _READERS = {
     "sentences": ("sentences:SentenceReader", "JSON Lines of tokens, entities and relations"),
@@ -10,7 +11,19 @@ _READERS = {
     "text": ("text:TextReader", "Plain text, hard-wrapped or not"),
     "lines": ("text:LineReader", "Plain text in which no sentence crosses a line's end"),
     "paragraphs": ("text:ParagraphReader", "Plain text with blank lines between paragraphs"),
-    "documents": ("documents:DocumentReader", 'JSON Lines with a "text" field'),
+    "documents": ("documents:DocumentReader", "JSON Lines with a document a record"),
+    "table": ("tabular:TableReader", "CSV, TSV or .xlsx with a document a row"),
+    "parquet": ("tabular:ParquetReader", "Parquet with a document a row"),
+    "pdf": ("pdf:PdfReader", "PDF that has text, in its reading order"),
+    "docx": ("docx:DocxReader", "Word documents"),
+    "html": ("html:HtmlReader", "The article of a web page"),
+    "markdown": ("markdown:MarkdownReader", "Markdown, without its markup and code"),
+    "pubmed_xml": ("pubmed:XmlReader", "Titles and abstracts in PubMed's XML"),
+    "medline": ("pubmed:MedlineReader", "The same in the export 'PubMed'"),
+    "pubmed_text": ("pubmed:AbstractReader", "The same in the export 'Abstract (text)'"),
+    "doccano": ("doccano:DoccanoReader", "doccano's JSONL with relations"),
+    "label_studio": ("label_studio:LabelStudioReader", "Label Studio's JSON"),
+    "prodigy": ("prodigy:ProdigyReader", "Prodigy's JSONL with relations"),
     "brat": ("brat:BratReader", "A .txt file with its .ann"),
     "casrel": ("casrel:CasRelReader", "Sentences with triples of names"),
     "cotype": ("cotype:CoTypeReader", "Sentences with typed names and their relations"),
@@ -28,4 +41,5 @@ _READERS = {
 @hookimpl
 def relsift_readers() -> Iterator[Plugin]:
     for name, (reader, summary) in _READERS.items():
-        yield Plugin(name, f"{__name__}.{reader}", summary=summary)
+        settings = ColumnSettings if name in ("documents", "table", "parquet") else None
+        yield Plugin(name, f"{__name__}.{reader}", settings, summary)

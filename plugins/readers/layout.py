@@ -13,6 +13,7 @@ _STOP = re.compile(r"[.!?。！？।؟۔](?!\w)|[。！？]")
 _DANGLING = re.compile(
     r"(,|\w[-‐‑\xad]|(^|\s)(an?|the|of|in|at|by|to|for|from|with|and|or|is|was|de|der|die|und|la))$"
 )
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NEIGHBOURS = 4  # lines on each side
 _WIDE, _WIDEST = 60, 160  # columns
 
@@ -59,6 +60,24 @@ def runs_on(lines: list[str]) -> Bools:
     wrapped = (open_ends > 0) & ((4 * shown >= open_ends) | likely)
     joined: Bools = plain | (wrapped & full)
     return joined
+
+
+def unwrapped(text: str) -> list[str]:
+    """The passages of a paragraph that has line breaks, each with single spaces."""
+    lines = [" ".join(line.split()) for line in text.split("\n")]
+    if len(lines) > 1:
+        ends = np.where(runs_on(lines), " ", "\n").tolist()
+        lines = "".join(map(str.__add__, lines, ends)).split("\n")
+    return list(filter(None, lines))
+
+
+def raised(text: str) -> str:
+    """A superscript as plain text has it, so that a footnote's mark does not join a name.
+
+    >>> raised("12,13"), raised("th")
+    ('¹²,¹³', 'th')
+    """
+    return text.translate(_RAISED) if re.fullmatch(r"[\d,–\s-]+", text) else text
 
 
 def is_item(line: str) -> bool:

@@ -12,6 +12,7 @@ from relsift.core import Source, UserError
 Record = TypeVar("Record")
 Offset = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 BATCH = 20_000
+_STRING_OR_NAN = re.compile(r"""("(?:[^"\\]++|\\.)*+")|NaN""")
 
 
 def has_keys(source: Source, *keys: str) -> bool:
@@ -24,16 +25,19 @@ def has_keys(source: Source, *keys: str) -> bool:
 def records(source: Source, kind: type[Record], format: str) -> Iterator[tuple[int, Record]]:
     """Each record with its line. `format` names the format in a message."""
     decode = msgspec.json.Decoder(kind, strict=False).decode  # A number may be written as "2".
-    texts = (
-        _listed(source, format) if re.match(rb"\s*(\[|\{\s*\n)", source.head) else source.lines()
-    )
+    texts = _listed(source, format) if is_one_value(source) else source.lines()
     for line, text in texts:
         try:
             if text.strip():
-                yield line, decode(text)
+                yield line, decode(_without_nan(text))
         except (msgspec.DecodeError, RecursionError) as error:
             refuse_bare_returns(text, source.name, line)
             raise _malformed(error, source, line, format) from None
+
+
+def is_one_value(source: Source) -> bool:
+    """Whether the input is a list or a single object, and not a record a line."""
+    return bool(re.match(rb"\s*(\[|\{\s*\n)", source.head))
 
 
 def refuse_bare_returns(text: str | bytes, file: str, line: int) -> None:
@@ -58,6 +62,13 @@ def batched(items: Iterable[Record]) -> Iterator[list[Record]]:
     remaining = iter(items)
     while batch := list(islice(remaining, BATCH)):
         yield batch
+
+
+def _without_nan(text: str | bytes) -> str | bytes:
+    """Python writes a missing value as NaN, which JSON lacks."""
+    if isinstance(text, str) and "NaN" in text:
+        return _STRING_OR_NAN.sub(lambda found: found[1] or "null", text)
+    return text
 
 
 def _listed(source: Source, format: str) -> Iterator[tuple[int, bytes]]:

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
 
-from relsift.core import Corpus, Reader, Source, Symbols
+from relsift.core import Corpus, Reader, Source, Symbols, UserError
 from relsift.core.data.columns import Bools, Ints, offsets_of, strings
 from relsift.core.data.tables import Sentences
 from relsift.plugins.readers import layout
 
 _NOT_PROSE = re.compile(
     r"\.(ann|bib|cfg|conf|conll.?|css|csv|html?|ini|ipynb|js|jsonl?|log|ndjson|pdf|py|rtf|sh|svg"
-    r"|tab|toml|tsv|xml|ya?ml)"
+    r"|tab|toml|tsv|ttl|xml|ya?ml)"
 )
+_SAVE_AS = dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], ".docx")
+_SAVE_AS |= dict.fromkeys([".xls", ".ods", ".numbers"], ".xlsx")
 _MARKUP = re.compile(r"\s*(<\?|<!doctype|<html|%PDF|\{\\rtf)", re.IGNORECASE)
 # An object's first key, a list's first two values, or nothing but brackets and numbers.
 _JSON = re.compile(
@@ -25,6 +28,7 @@ _JSON = re.compile(
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _INNER_STOP = re.compile(r"""[^\W\d_A-Z]{3}[.!?]["”’)]? +["“‘(]?[A-ZÀ-Þ]|[。！？].""")
 MAX_DOCUMENT = 100_000  # characters, past which a file is cut at its next paragraph
+_AT_ONCE = 64  # documents of one file in a batch
 _MAX_HELD = 1 << 20  # characters that are held back for a document to end
 
 
@@ -32,6 +36,7 @@ class TextReader(Reader):
     """Tells for each paragraph whether it is hard-wrapped."""
 
     priority = -20
+    of_documents = True
 
     def recognises(self, source: Source) -> bool:
         return not self.objection(source)
@@ -39,6 +44,8 @@ class TextReader(Reader):
     def objection(self, source: Source) -> str:
         head = source.head.decode(errors="replace").rstrip("\0")
         lines = [line for line in map(str.strip, head.splitlines()) if line]
+        if source.suffix in _SAVE_AS:
+            return f"a {source.suffix} file must be saved as {_SAVE_AS[source.suffix]}"
         if _NOT_PROSE.fullmatch(source.suffix):
             return f"a {source.suffix} file is not plain text"
         if _MARKUP.match(head) or _JSON.match(head):
@@ -120,8 +127,33 @@ def passages(
     )
 
 
+def paragraphs(
+    source: Source,
+    texts: Sequence[str],
+    pages: Sequence[int] | None = None,
+    places: Sequence[tuple[int, int]] | None = None,
+) -> Iterator[Corpus]:
+    """The paragraphs of a document that had markup or layout, in batches.
+
+    `places` are their lines and offsets in the file. Without them, the paragraphs are numbered, and
+    offsets count as if a blank line followed each.
+    """
+    if not texts:
+        raise UserError("it has no text", "Give a document with some.", source.name, topic="prose")
+    lines = np.arange(len(texts)) + 1
+    starts = offsets_of(np.array([len(text) + 2 for text in texts]))[:-1]
+    if places:
+        lines, starts = np.array(places).T
+    document = _documents(texts)
+    for corpus in _batch(source, texts, lines, starts, document):
+        if pages:
+            corpus = replace(corpus, sentences=replace(corpus.sentences, page=np.array(pages)))
+        bounds = [*corpus.document_offsets[:-1:_AT_ONCE].tolist(), len(corpus)]
+        yield from (corpus.take(slice(*run)) for run in pairwise(bounds))
+
+
 def _batch(
-    source: Source, texts: list[str], lines: Ints, starts: Ints, documents: Ints
+    source: Source, texts: Sequence[str], lines: Ints, starts: Ints, documents: Ints
 ) -> Iterator[Corpus]:
     kept = [row for row, text in enumerate(texts) if text and not text.isspace()]
     if kept:
@@ -133,7 +165,7 @@ def _batch(
         )
 
 
-def _documents(texts: list[str]) -> Ints:
+def _documents(texts: Sequence[str]) -> Ints:
     """Each passage's document. A long one is cut at a heading if there is one, else anywhere."""
     document, size, numbers = 0, 0, []
     for text in texts:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from relsift.core import UserError
 from relsift.core.io.sources import AnyPath
-from relsift.plugins.shared.sheets import Row, read_sheet
+from relsift.plugins.shared.sheets import Row, name_unread_sheets, read_sheets
 
 _TITLE_ROWS = 10  # that may stand above a header
 _SAMPLE = 2000  # rows by which a column is judged
@@ -115,7 +115,8 @@ def find_columns(
         or_list: One column is enough, so a comma may be part of a name.
         any_titles: A header may consist of the user's own words, and then shows by its case.
     """
-    rows = [r for r in read_sheet(path, or_list) if r.cells[1:] or not r.cells[0].startswith("# ")]
+    rows = _likeliest_sheet(path, read_sheets(path, or_list), columns)
+    rows = [row for row in rows if row.cells[1:] or not row.cells[0].startswith("# ")]
     top = rows[:_TITLE_ROWS]
     widest_above = accumulate((len(row.cells) for row in top), max, initial=0)
     headers = [
@@ -149,6 +150,28 @@ def are_identifiers(values: list[str]) -> bool:
 def is_common_title(title: str) -> bool:
     """Whether people often give this title to a column of names."""
     return bool(_COMMON_TITLE.fullmatch(_plain(title)))
+
+
+def _likeliest_sheet(
+    path: AnyPath, sheets: Mapping[str, list[Row]], columns: Mapping[str, Column]
+) -> list[Row]:
+    """The sheet whose titles fit best, so that one workbook can hold both facts and names."""
+
+    def fit(row: Row) -> tuple[bool, float]:
+        first = next(iter(columns.values()))
+        about = any(_titles(cell, [first.titles]) for cell in row.cells)
+        known = sum(_known(cell, columns) for cell in row.cells)
+        return about, known * known / len(row.cells)
+
+    def rank(name: str) -> tuple[object, ...]:
+        top = sheets[name][:_TITLE_ROWS]
+        return max(map(fit, top), default=()), any(row.cells[1:] for row in top)
+
+    best = max(sheets, key=rank)
+    # A table may go on over several sheets, each under the same header.
+    alike = [n for n in sheets if n == best or sheets[n][0].cells == sheets[best][0].cells]
+    name_unread_sheets(path, best, (name for name in sheets if name not in alike))
+    return [row for name in alike for row in sheets[name]]
 
 
 def _place(sheet: Sheet, columns: Mapping[str, Column]) -> None:

@@ -3,7 +3,7 @@
 import gzip
 import logging
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from os import PathLike
@@ -24,6 +24,7 @@ INDEX_ID = b"rsft"
 """The application id in an index's SQLite header."""
 
 _OUTPUTS = f"{HIDDEN}-outputs"  # the record of outputs that look like documents, and lie among them
+_OWN = "relsift's own output"
 _KEYS = {"sentence_id", "relation", "head", "tail", "patterns"}, {"query", "slot", "evidence"}
 
 
@@ -32,26 +33,29 @@ def open_inputs(
     format: str | None = None,
     apart: Iterable[AnyPath | None] = (),
     tokenizer: Callable[[Corpus], Corpus] | None = None,
+    settings: Mapping[str, str | None] | None = None,
 ) -> Inputs:
     """Files and folders to read. `apart` are tables and outputs, which may lie in those folders."""
-    return Inputs(without_results(items, _announce), format, not_input(apart, _announce), tokenizer)
+    items, ignored = without_results(items, _announce), not_input(apart, _announce)
+    return Inputs(items, format, ignored, tokenizer, settings or {})
 
 
 def without_results(
-    items: Sequence[Input], announce: Callable[[AnyPath], None] = lambda path: None
+    items: Sequence[Input], announce: Callable[[AnyPath, str], None] = lambda path, why: None
 ) -> list[Input]:
     """The items but for relsift's own results, which `docs/*` names along with the documents."""
     kept = []
     for item in items:
         if len(items) > 1 and isinstance(item, str | PathLike) and is_result(Path(item)):
-            announce(item)
+            announce(item, _OWN)
         else:
             kept.append(item)
     return kept or list(items)
 
 
 def not_input(
-    apart: Iterable[AnyPath | None] = (), announce: Callable[[AnyPath], None] = lambda path: None
+    apart: Iterable[AnyPath | None] = (),
+    announce: Callable[[AnyPath, str], None] = lambda path, why: None,
 ) -> Callable[[Path], bool]:
     """A test for the files that are `apart`, and for all that relsift wrote."""
     paths = {Path(path).expanduser().resolve() for path in apart if path}
@@ -67,9 +71,10 @@ def not_input(
 
     def ignored(path: Path) -> bool:
         if paths and path.resolve() in paths:
+            announce(path, "given to another option")
             return True
         if own := is_own(path):
-            announce(path)
+            announce(path, _OWN)
         return own
 
     return ignored
@@ -108,5 +113,5 @@ def note_output(file: Path) -> None:
         draft.write_bytes(to_json(record))
 
 
-def _announce(path: AnyPath) -> None:
-    logging.getLogger("relsift").info("not read, being relsift's own output: %s", path)
+def _announce(path: AnyPath, why: str) -> None:
+    logging.getLogger("relsift").info("not read, being %s: %s", why, path)

@@ -1,5 +1,7 @@
 """A tagger that looks each word up: by its spelling or, if that is new, by its shape and ending."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from relsift.core import Symbols
@@ -44,6 +46,17 @@ def look_up(lexicon: Lexicon, forms: Symbols) -> Symbols:
         )
 
     return forms.map(tag)
+
+
+def without_words(lexicon: Lexicon, is_private: Callable[[str], bool]) -> Lexicon:
+    """Without the private words and those with digits, which then go by their shape and ending."""
+    kept = {
+        key: tag
+        for key, tag in lexicon.items()
+        if not (is_private(key[1:]) or (key[:1] == "=" and shape(key) == "0"))
+    }
+    # Tags are numbered by their order, so none may go missing. No word has a space.
+    return kept | {f" {tag}": tag for tag in sorted({*lexicon.values()} - {*kept.values()})}
 
 
 def _ending(form: str, length: int) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 import regex
 
 from relsift.core.data.columns import Ints
-from relsift.core.data.text import NORMAL
+from relsift.core.data.text import MARKUP, NORMAL
 from relsift.plugins.shared.english.vocabulary import english_vocabulary
 
 _RAISED = "⁰¹²³⁴-⁹"
@@ -20,7 +20,7 @@ _TYPESET = re.compile(
     rf"(?P<divided>[-\u2010\u2011\xad]{_LINE_END})"
     rf"|(?P<note>[{_RAISED}†‡]+(?:[,˒–-][{_RAISED}]+)*"
     rf"|\[(?:\d{{1,3}}(?:[,–-] ?\d{{1,3}})*|[a-z]|note \d\d?|citation needed)\])"
-    rf"|(?P<joiner>[\u200c\u200d])|[{''.join(NORMAL)}®™]|\x1b\[[\d;]*m"
+    rf"|(?P<joiner>[\u200c\u200d])|{MARKUP}+|[{''.join(NORMAL)}®™]|\x1b\[[\d;]*m"
 )
 _ANY_SIGN = re.compile(rf"[\[\x1b\u200c\u200d{_RAISED}†‡®™{''.join(NORMAL)}]|-[ \t]*[\r\n]")
 _BEFORE = regex.compile(r"(?r)[\p{L}\p{M}\d]{1,40}")
@@ -72,10 +72,11 @@ def _replacement(found: re.Match[str], english: bool) -> str | None:
         return "" if follows and not right and (not left.isdigit() or len(left) == 4) else None
     if not (left and right) or right in _CONJUNCTIONS:
         return None
-    return "-" if found[0][0] != "\xad" and _is_compound(left, right, english) else ""
+    return "-" if found[0][0] != "\xad" and is_compound(left, right, english) else ""
 
 
-def _is_compound(left: str, right: str, english: bool) -> bool:
+def is_compound(left: str, right: str, english: bool) -> bool:
+    """Whether a word that a line's end divides keeps its hyphen."""
     word = left + right
     if not (word.isupper() or word[1:].islower()) or not word.isalpha():
         return True

@@ -33,7 +33,9 @@ class Translation:
         """Read and tokenise a file of plain text."""
         source = Source(path)
         text = source.text()
-        passages = config.inputs([Source(path, text.encode())]).read()
+        # Markdown is repaired as the text that it is.
+        name = f"{path}.txt" if source.suffix in (".md", ".markdown") else path
+        passages = config.inputs([Source(name, text.encode())]).read()
         rows = passages.sentences
         if "tokens" not in passages.has and rows.text is not None and rows.start_char is not None:
             places = zip(rows.text.tolist(), rows.start_char.tolist(), strict=True)

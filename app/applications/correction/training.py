@@ -40,6 +40,8 @@ def read_training(paths: Sequence[AnyPath], config: Config) -> tuple[Corpus, Cor
 def _has_pairs(path: Path) -> bool:
     if not path.is_file():
         return False
+    if path.suffix.lower() == ".xlsx":
+        return True
     source = Source(path)
     lines = [line.strip() for line in source.head.splitlines() if line.strip()]
     source.close()

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from relsift.core import Corpus
-from relsift.core.data.columns import Bools, Ints
+from relsift.core.data.columns import Bools, Ints, rolled
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.english import word_set
 from relsift.plugins.annotators.spans import count_within, covered, flags_at, sentence_of
@@ -51,14 +51,14 @@ class Capitals:
         """The start and end of each run among the tokens not `taken`."""
         word = self._name_words & ~taken
         follows = self._after(word)
-        precedes = np.roll(word & ~self.opens, -1)
+        precedes = rolled(word & ~self.opens, -1)
         particle = self._particles & ~taken & ~self.opens
-        two = particle & follows & np.roll(particle & precedes, -1)  # van der, de la
+        two = particle & follows & rolled(particle & precedes, -1)  # van der, de la
         inside = word | (particle & follows & precedes) | two | self._after(two)
         goes_on = inside & self._after(inside)
         start, end = (
             np.flatnonzero(inside & ~goes_on),
-            np.flatnonzero(inside & ~np.roll(goes_on, -1)),
+            np.flatnonzero(inside & ~rolled(goes_on, -1)),
         )
         end = self.with_suffixes(end + 1)
         informative = count_within(word & ~self._weak, start, end) > 0
@@ -67,6 +67,8 @@ class Capitals:
 
     def with_suffixes(self, end: Ints) -> Ints:
         """The ends of some names, moved past a "Jr." that follows, with or without a comma."""
+        if _SUFFIXES.isdisjoint(self.form.names):
+            return end
         suffix = np.append(self._among(_SUFFIXES) & ~self.opens, [False, False])
         comma = np.append(self._among({","}), False)
         moved: Ints = end + np.where(comma[end] & suffix[end + 1], 2, suffix[end])
@@ -99,6 +101,8 @@ class Capitals:
         bounds = self.corpus.offsets[:-1], self.corpus.offsets[1:]
         small = _FUNCTION_WORDS
         lower = count_within(self.form.test(lambda x: x.islower() and x not in small), *bounds)
+        if lower.all():
+            return np.zeros(len(self.form), bool)
         upper = count_within(self.form.test(lambda x: x.isupper() and len(x) > 1), *bounds)
         mixed = count_within(self.form.test(lambda x: x != x.upper()), *bounds)
         raised = count_within(self._among(_HEADLINE_WORDS) & ~self.initial, *bounds)
@@ -108,6 +112,8 @@ class Capitals:
     @cached_property
     def headings(self) -> Bools:
         """Words such as CONCLUSIONS, between the start of a sentence and a colon."""
+        if ":" not in self.form.names:
+            return np.zeros(len(self.form), bool)
         colon = np.flatnonzero(self._among({":"}))
         start = self.corpus.offsets[sentence_of(self.corpus, colon)]
         like = self.form.test(lambda x: x.isupper() or not x.istitle() or x in english.SECTIONS)
@@ -119,7 +125,7 @@ class Capitals:
     @cached_property
     def _name_starts(self) -> Bools:
         """Common words that may yet start a name, as in "Air France is based in Paris"."""
-        single = np.roll(self.capital & ~self.common, -1) & ~np.roll(self.capital, -2)
+        single = rolled(self.capital & ~self.common, -1) & ~rolled(self.capital, -2)
         noun = self.form.test(lambda x: x not in english.STARTERS and not _NO_START.search(x))
         return self._among(english.NAME_STARTS) | (self.doubtful & noun & single)
 
@@ -141,7 +147,7 @@ class Capitals:
 
     def _after(self, flags: Bools) -> Bools:
         """Whether the token before, in the same sentence, is flagged."""
-        return np.roll(flags, 1) & ~self.opens
+        return rolled(flags, 1) & ~self.opens
 
     def _among(self, words: Set[str]) -> Bools:
         return self.form.test(words.__contains__)

@@ -1,6 +1,7 @@
 """The default entities: listed names, values, and what the recogniser or capitals show."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,11 @@ from relsift.plugins.shared.tables import Name, read_facts, read_names
 
 NO_CAPITALS = "sentences in a script without capitals, where new names go unseen (give --names)"
 SWAPPABLE = "dates whose day and month could be swapped, kept as written (set dates=day_first)"
+_WORD_CLASSES = "the classes of {:,} single words, among them names that no table lists"
+_OWN_WEIGHTS = (
+    "the recogniser's weights: they spell no word, but were learned from your names, "
+    "and someone who guesses a name may be able to tell that it was among them"
+)
 SAMPLE = 20_000  # sentences to learn from, which bounds the time and the size of a model
 
 
@@ -82,6 +88,7 @@ class EntityFinder(Annotator):
         self.values |= _kinds_for(described)
         self.had_names, self._fitted = settings.names is not None, True
         self.common = sorted({*self.common, *Capitals(sample).common_words()})
+        self._common = set(self.common)
         if settings.forget_unseen:
             every = NameList(NameList.stored(listed))
             seen = set(every.find(self._capitals(corpus), every.type.names).name.names)
@@ -127,7 +134,21 @@ class EntityFinder(Annotator):
         types = [*self._list.type.names, *self.types, *self._value_types.values()]
         aliases = ((alias, entity) for alias, entity in listed if entity)
         types += self._recogniser.types if self._recogniser else []
-        return Knowledge(aliases=aliases, types=types)
+        names = [*self._list.spelling, *self._remembered.spelling]
+        return Knowledge(aliases=aliases, types=types, names=names)
+
+    def forget(self, is_private: Callable[[str], bool]) -> list[str]:
+        self.names, self.remembered = [], []
+        self.common = [word for word in self.common if not is_private(word)]
+        kept = [row for row, cue in enumerate(self.cues) if not is_private(cue.partition(" ")[2])]
+        self.cues, self.weights = [self.cues[row] for row in kept], self.weights[kept]
+        words = len({*self.common, *self.cues} - english.STARTERS)
+        held = [f"{words:,} single words, by which names are told from other words"] * bool(words)
+        if recogniser := self._recogniser:
+            self._recogniser = recogniser = recogniser.without(is_private)
+            held += [_WORD_CLASSES.format(len(recogniser.lexicon))] * bool(recogniser.lexicon)
+            held += [_OWN_WEIGHTS] * (recogniser.own is not None)
+        return held
 
     def save(self, folder: Path) -> None:
         super().save(folder)
@@ -148,6 +169,10 @@ class EntityFinder(Annotator):
         return NameList(typed + self.names + untyped)
 
     @cached_property
+    def _common(self) -> set[str]:
+        return set(self.common)
+
+    @cached_property
     def _remembered(self) -> NameList:
         return NameList(self.remembered)
 
@@ -158,7 +183,7 @@ class EntityFinder(Annotator):
 
     def _capitals(self, corpus: Corpus) -> Capitals:
         german = code_of(self.settings.language) in ("de", "deu", "ger", "german", "lb")
-        return Capitals(corpus, set(self.common), german)
+        return Capitals(corpus, self._common, german)
 
     def _adapt(self, text: Corpus, known: NamedSpans, wanted: list[str], seed: int) -> None:
         self._recogniser = adapted(text, known, self._capitals(text), wanted, self._english, seed)
@@ -173,14 +198,16 @@ class EntityFinder(Annotator):
         case = self.settings.case
         any_case = {"auto": self.any_case, "match": [], "ignore": self._list.type.names}[case]
         listed = self._list.find(capitals, any_case)
-        if found is not None:
+        if found is not None and len(listed):
             named = listed.type.test(lambda name: name == UNTYPED or broad_type(name) in BUILT_IN)
             listed = listed[~(named & within_longer_names(listed, found, capitals))]
-        elif self.settings.capitals:
+        elif found is None and self.settings.capitals:
             listed = listed[~capitals.parts_of_longer_names(listed.start, listed.end)]
         listed = _with_suffixes(listed, capitals)
         if not (types := self._value_types):
             return listed
+        if not self._values.may_be_in(corpus):
+            return self._standardised(listed)
         size, numeric = len(corpus.tokens), listed.name.test(self._values.kind_of)
         taken = covered(listed.start, listed.end, size)
         words = covered(listed.start[~numeric], listed.end[~numeric], size)
@@ -192,10 +219,12 @@ class EntityFinder(Annotator):
         inside = count_within(taken, values.start, values.end)
         values = values[inside < values.end - values.start]
         values = replace(values, type=values.type.map(lambda kind: types.get(kind, kind)))
-        both = NamedSpans.concat([listed.apart_from(values, corpus), values])
+        return self._standardised(NamedSpans.concat([listed.apart_from(values, corpus), values]))
+
+    def _standardised(self, spans: NamedSpans) -> NamedSpans:
         if not self.standard_values:
-            return both
-        return replace(both, name=both.name.map(self._values.standard))
+            return spans
+        return replace(spans, name=spans.name.map(self._values.standard))
 
     def _beside(self, known: NamedSpans, found: NamedSpans, capitals: Capitals) -> NamedSpans:
         """The recogniser's names, and then the remembered ones, where no known name stands."""
@@ -237,8 +266,9 @@ class EntityFinder(Annotator):
         unread = Counter({SWAPPABLE: int(known.name.test(self._values.is_ambiguous).sum())})
         if not (self.had_names or self.settings.names or (self._recogniser and not self._english)):
             letters = corpus.tokens.form.test(lambda form: form and category(form[0]) == "Lo")
-            caseless = count_within(letters, corpus.offsets[:-1], corpus.offsets[1:])
-            unread[NO_CAPITALS] = int((2 * caseless > corpus.sentences.length).sum())
+            if letters.any():
+                caseless = count_within(letters, corpus.offsets[:-1], corpus.offsets[1:])
+                unread[NO_CAPITALS] = int((2 * caseless > corpus.sentences.length).sum())
         return unread
 
 
@@ -252,6 +282,8 @@ def _kinds_for(described: tuple[Description, ...]) -> dict[str, str]:
 def _with_suffixes(listed: NamedSpans, capitals: Capitals) -> NamedSpans:
     """With "Jr." after it, a name is another person than the one listed, but of the same type."""
     end = capitals.with_suffixes(listed.end)
+    if (end == listed.end).all():
+        return listed
     grown = (end > listed.end) & (end <= np.append(listed.start[1:], np.inf))
     longer = NamedSpans.spelled(
         capitals.corpus, listed.start[grown], end[grown], listed.type[grown]

@@ -13,7 +13,7 @@ import numpy as np
 import regex
 
 from relsift.core import Corpus
-from relsift.core.data.columns import Bools, Ints, Table, offsets_of
+from relsift.core.data.columns import Bools, Ints, Table, changes, offsets_of
 from relsift.core.data.text import fold
 from relsift.plugins.annotators.tokens.words import UNSPACED
 from relsift.plugins.shared.compiled import kernel
@@ -54,7 +54,7 @@ class Gazetteer:
 
 def longest(matches: Matches) -> Matches:
     """From left to right, the longest that does not overlap one already chosen."""
-    matches = matches[np.diff(matches.start, append=-1) != 0]
+    matches = matches[changes(matches.start[::-1])[::-1]]
     chosen = np.zeros(len(matches), bool)
     _choose(matches.start, matches.end, chosen)
     return matches[chosen]

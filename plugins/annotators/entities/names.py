@@ -1,7 +1,7 @@
 """The names that a model knows, and when their capitals count."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ import numpy as np
 
 from relsift.core import Corpus, Symbols
 from relsift.core.data.columns import Bools, Ints, among
+from relsift.core.data.corpus import NONE
 from relsift.core.data.entity_types import type_key
 from relsift.core.data.tables import UNTYPED
 from relsift.plugins.annotators.entities.capitals import Capitals
@@ -41,12 +42,13 @@ class NameList:
         """The longest matches. A name that has capitals must have them in the text too."""
         from relsift.plugins.annotators.entities.gazetteer import longest
 
-        matches = self._as_cased(self._gazetteer.find(capitals.corpus), capitals)
+        if not self.spelling or not len(matches := self._gazetteer.find(capitals.corpus)):
+            return NamedSpans(NONE, NONE, self.type[NONE], Symbols.of([]))
+        matches = self._as_cased(matches, capitals)
         free = self.type.test(any_case.__contains__)[matches.name]
         matches = longest(matches[free | self._cased(matches, capitals)])
-        rows, row = np.unique(matches.name, return_inverse=True)
-        names = Symbols.of(self.entity[at] or self.spelling[at] for at in rows.tolist())
-        return NamedSpans(matches.start, matches.end, self.type[matches.name], names[row])
+        names = _selected(matches.name, lambda at: self.entity[at] or self.spelling[at])
+        return NamedSpans(matches.start, matches.end, self.type[matches.name], names)
 
     def lower_case_types(self, capitals: Capitals) -> list[str]:
         """Types whose names the text mostly has in lower case, as with "Aspirin" in a table."""
@@ -84,7 +86,7 @@ class NameList:
         return replace(matches, name=name)
 
     def _cased(self, matches: "Matches", capitals: Capitals) -> Bools:
-        spelling = Symbols(matches.name, self.spelling).compact()
+        spelling = _selected(matches.name, self.spelling.__getitem__)
         informative = (
             count_within(capitals.capital & ~capitals.doubtful, matches.start, matches.end) > 0
         )
@@ -93,6 +95,11 @@ class NameList:
         lower = spelling.test(lambda name: name == name.lower())
         fits: Bools = informative | lower | caseless[sentence_of(capitals.corpus, matches.start)]
         return fits
+
+
+def _selected(rows: Ints, name: Callable[[int], str]) -> Symbols:
+    """The names at some rows of a long list, in a time that does not depend on its length."""
+    return Symbols.of(map(name, rows.tolist()))
 
 
 def listed_names(

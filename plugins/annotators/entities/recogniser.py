@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -27,7 +27,7 @@ from relsift.plugins.annotators.entities.decoding import (
 from relsift.plugins.annotators.entities.features import TEMPLATES, describe
 from relsift.plugins.annotators.spans import NamedSpans, sentence_of
 from relsift.plugins.shared.hashing import Hashes
-from relsift.plugins.shared.lexicon import Lexicon
+from relsift.plugins.shared.lexicon import Lexicon, without_words
 from relsift.plugins.shared.linear import Classifier, Learner
 
 PLACES = 1 << 22
@@ -138,6 +138,10 @@ class Recogniser:
             totals = np.add.reduceat(by_type, offsets_of((end - start)[spans])[:-1])
             types.append(np.array(named, np.int32)[totals.argmax(axis=1)])
         return Symbols(np.concatenate(types), self.types)
+
+    def without(self, is_private: Callable[[str], bool]) -> Recogniser:
+        """With some words left out of its lexicon."""
+        return replace(self, lexicon=without_words(self.lexicon, is_private))
 
     def save(self, folder: Path) -> None:
         """Write all but the shipped weights, which every installation has."""

@@ -31,23 +31,27 @@ def recognised(
         opener = corpus.tokens.form.test(_OPENERS.__contains__) & capitals.initial
         start = start + opener[start]
     kept = count_within(wordy, start, found.end) > 0
-    found = NamedSpans.spelled(corpus, start[kept], found.end[kept], found.type[kept])
+    if capitals.uniform.any() or not (kept & (start == found.start)).all():
+        found = NamedSpans.spelled(corpus, start[kept], found.end[kept], found.type[kept])
     return _by_script(found, corpus, capitals) if in_english else found
 
 
 def within_longer_names(listed: NamedSpans, found: NamedSpans, capitals: Capitals) -> Bools:
     """Which listed names are only a part of a recognised one: France in "Air France"."""
-    if not len(found):
+    if not (len(found) and len(listed)):
         return np.zeros(len(listed), bool)
     around = found[np.searchsorted(found.start, listed.start, "right") - 1]
     inside = (around.start <= listed.start) & (listed.end <= around.end)
     further = capitals.capital & ~covered(listed.start, listed.end, len(capitals.capital))
     further &= ~capitals.form.test(english.TITLES.__contains__)
+    longer = inside & (count_within(further, around.start, around.end) > 0)
+    if not longer.any():
+        return longer
     types = Symbols.concat([listed.type, around.type]).map(broad_type)
     alike = np.equal(*np.split(types.ids, 2)) | (listed.type.encode([UNTYPED]) == 0)
     # A name of several words, with more of its own kind around it, is still that name.
     whole = alike & (listed.end - listed.start > 1)
-    parts: Bools = inside & ~whole & (count_within(further, around.start, around.end) > 0)
+    parts: Bools = longer & ~whole
     return parts
 
 

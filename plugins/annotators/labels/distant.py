@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sized
+from collections.abc import Callable, Sized
 from dataclasses import replace
 from functools import cached_property
 
@@ -67,6 +67,11 @@ class DistantLabeller(Annotator):
         names, relations = self.entities.split("\n"), self.relations
         facts = ((names[h], relations[r], names[t]) for h, r, t in self.facts.tolist())
         return Knowledge(facts, self.aliases.items(), self._symmetric)
+
+    def forget(self, is_private: Callable[[str], bool]) -> list[str]:
+        self.facts, self.entities, self.aliases = self.facts[:0], "", {}
+        self.head_types, self.tail_types = [], []
+        return []
 
     def annotate(self, corpus: Corpus) -> Corpus:
         settings = self.settings

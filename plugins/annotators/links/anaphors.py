@@ -1,11 +1,13 @@
 """The words that point back to an entity, in several languages."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from relsift.core import Corpus
-from relsift.core.data.columns import Bools, Ints
+from relsift.core.data.columns import Bools, Ints, rolled
+from relsift.core.data.corpus import NONE
 from relsift.plugins.annotators.english import word_set
 from relsift.plugins.annotators.spans import covered, flags_at
 
@@ -60,19 +62,17 @@ _AFTER_EMPTY_IT = word_set("""
 
 def find_anaphors(corpus: Corpus, language: str) -> tuple[Ints, Ints, list[Anaphor]]:
     """The start, the end and the meaning of each that lies in no mention."""
-    articles, nouns = _DESCRIPTIONS.get(language, ("", {}))
-    pronoun, noun = (
-        {word: kind for kind, words in table.items() for word in words.split()}
-        for table in (_PRONOUNS.get(language, {}), nouns)
-    )
+    articles, pronoun, noun = _words_of(language)
     words, mentions, size = corpus.words, corpus.mentions, len(corpus.tokens)
+    if not any(word in pronoun or word in noun for word in words.names):
+        return NONE, NONE, []
     first = corpus.offsets[mentions.sentence]
     taken = covered(first + mentions.start, first + mentions.end, size)
     free = ~taken & ~corpus.tokens.form.test(lambda form: len(form) > 1 and form.isupper())
     goes_on = ~flags_at(corpus.offsets[1:] - 1, size)
 
     def before(flags: Bools) -> Bools:
-        return np.roll(flags, -1) & goes_on
+        return rolled(flags, -1) & goes_on
 
     empty = words.test(_AFTER_EMPTY_IT.__contains__)
     empty |= before(empty) & (language == "en")  # "it is clear"
@@ -86,3 +86,14 @@ def find_anaphors(corpus: Corpus, language: str) -> tuple[Ints, Ints, list[Anaph
         *map(noun.__getitem__, words[phrases + 1].tolist()),
     ]
     return np.r_[alone, phrases], np.r_[alone + 1, phrases + 2], kinds
+
+
+@cache
+def _words_of(language: str) -> tuple[str, dict[str, Anaphor], dict[str, Anaphor]]:
+    """A language's articles, and the meanings of its pronouns and of the nouns of descriptions."""
+    articles, nouns = _DESCRIPTIONS.get(language, ("", {}))
+    pronoun, noun = (
+        {word: kind for kind, words in table.items() for word in words.split()}
+        for table in (_PRONOUNS.get(language, {}), nouns)
+    )
+    return articles, pronoun, noun

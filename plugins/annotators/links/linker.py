@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from relsift.core import Annotator, Corpus, Mentions, Symbols
-from relsift.core.data.columns import Floats, Ints, among, changes
+from relsift.core.data.columns import Floats, Ints, among, changes, rolled
 from relsift.core.data.entities import with_further_mentions
 from relsift.plugins.annotators.english import word_set
 from relsift.plugins.annotators.links import abbreviations
@@ -38,8 +38,8 @@ class Linker(Annotator):
         mentions, sentence = corpus.mentions, sentence_of(corpus, start)
         found = _referents(corpus, given)
         found += [None] * len(anaphors)
-        sentences = np.r_[mentions.sentence, sentence]
-        tokens = np.r_[corpus.offsets[mentions.sentence] + mentions.start, start]
+        sentences = np.concatenate([mentions.sentence, sentence])
+        tokens = np.concatenate([corpus.offsets[mentions.sentence] + mentions.start, start])
         if anaphors:
             _resolve(corpus, found, sentences, tokens, anaphors)
         kept = np.array([entity is not None for entity in found])
@@ -51,8 +51,8 @@ class Linker(Annotator):
         types = Symbols.of(entity.type for entity in entities)
         linked = Mentions(
             sentences[kept].astype(np.int32),
-            np.r_[mentions.start, start - first][kept].astype(np.int32),
-            np.r_[mentions.end, end - first][kept].astype(np.int32),
+            np.concatenate([mentions.start, start - first])[kept].astype(np.int32),
+            np.concatenate([mentions.end, end - first])[kept].astype(np.int32),
             Symbols.concat([mentions.type, types[len(mentions) :]]) if given else types,
             Symbols.of(entity.name for entity in entities),
             listed=np.append(mentions.filled("listed"), np.zeros(len(anaphors), bool))[kept],
@@ -73,6 +73,8 @@ def _least(scores: Floats | None, cluster: Ints) -> Floats | None:
 
 def _with_abbreviations(corpus: Corpus) -> Corpus:
     """With each use of a defined abbreviation as a mention, under its long form's name and type."""
+    if "(" not in corpus.words.names:
+        return corpus
     definitions = np.array(list(abbreviations.defined(corpus)), np.int64).reshape(-1, 2)
     if not len(definitions):
         return corpus
@@ -127,7 +129,7 @@ def _resolve(
 ) -> None:
     """Fill in the entity of each anaphor that has one. They are the last rows."""
     named, document = len(found) - len(anaphors), corpus.sentences.document[sentences]
-    is_object = np.roll(corpus.words.test(_BEFORE_OBJECT.__contains__), 1)[tokens].tolist()
+    is_object = rolled(corpus.words.test(_BEFORE_OBJECT.__contains__), 1)[tokens].tolist()
     rows = np.argsort(tokens, kind="stable")
     rows = rows[among(document[rows], document[named:])]
     for group in np.split(rows, np.flatnonzero(changes(document[rows]))[1:]):

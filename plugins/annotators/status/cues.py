@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Set
 from enum import StrEnum
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from relsift.core import Symbols, UserError
-from relsift.core.data.columns import Bools
+from relsift.core.data.columns import Bools, rolled
 from relsift.core.data.text import fold
 from relsift.plugins.annotators.tokens.words import split
 from relsift.plugins.shared.languages import code_of, is_english
@@ -64,16 +65,24 @@ class Cues:
         for cue in sorted(roles, key=len, reverse=True):
             self._by_first[cue[0]].append(Phrase(cue, frozenset(roles[cue])))
         self._roles = roles
+        self._openings: dict[frozenset[Role], tuple[dict[str, int], Bools]] = {}
 
     def starts(self, words: Symbols, roles: Set[Role]) -> Bools:
         """[tokens]: where a cue with one of these roles may start, by its first two words."""
+        if (key := frozenset(roles)) not in self._openings:
+            self._openings[key] = self._opening_pairs(roles)
+        known, opens = self._openings[key]
+        ids = words.encode(known)
+        return opens[ids, rolled(ids, -1)]
+
+    def _opening_pairs(self, roles: Set[Role]) -> tuple[dict[str, int], Bools]:
+        """Some words by number, and whether each two of them start a cue. Any other is the last."""
         cues = [cue for cue, own in self._roles.items() if own & roles]
-        known = list(dict.fromkeys(word for cue in cues for word in cue[:2]))
+        known = dict(zip(dict.fromkeys(word for cue in cues for word in cue[:2]), count()))
         opens = np.zeros((len(known) + 1, len(known) + 1), bool)
         for first, *rest in cues:
-            opens[known.index(first), known.index(rest[0]) if rest else slice(None)] = True
-        ids = words.encode(known)
-        return opens[ids, np.roll(ids, -1)]
+            opens[known[first], known[rest[0]] if rest else slice(None)] = True
+        return known, opens
 
     def at(self, words: list[str], token: int) -> Phrase | None:
         """The cue that starts at a token, if any."""

@@ -1,6 +1,7 @@
 """The status of each relation, by cues; but for those that people's labels show not to matter."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
@@ -10,6 +11,7 @@ import numpy as np
 
 from relsift.core import Annotator, Corpus, Origin, Source, Symbols
 from relsift.core.data.columns import Ints, among
+from relsift.core.data.corpus import NONE
 from relsift.core.data.tables import Status
 from relsift.plugins.annotators.settings import CueSettings
 from relsift.plugins.annotators.spans import count_within
@@ -21,6 +23,10 @@ LEAST_FACTS = 3  # that people labelled despite a cue, for it not to bear on the
 # Where this share of a relation's facts is doubted, its annotators were asked to ignore doubt.
 DOUBTED_SHARE = 0.02
 ANY_DOUBT = "*"
+_NEAR = {Role.DENIES, Role.DOUBTS, Role.SOMEONE_ELSE}
+_BEFORE = {Role.DENIES_THAT, Role.DOUBTS_THAT}
+_FAR = {Role.DENIES_BEFORE, Role.DOUBTS_BEFORE}
+_BEARING = _NEAR | _BEFORE | _FAR
 
 
 class CueJudge(Annotator):
@@ -74,6 +80,11 @@ class CueJudge(Annotator):
                     status[row], cues[row] = verdict, cue
         return replace(corpus, relations=replace(relations, status=status, cue=Symbols.of(cues)))
 
+    def forget(self, is_private: Callable[[str], bool]) -> list[str]:
+        shipped = shipped_cues(self.settings.language)
+        is_own = self._text != (Source(shipped).text() if shipped else "")
+        return [f"your own cues, in status/{FILE}"] * is_own
+
     def save(self, folder: Path) -> None:
         super().save(folder)
         if self._file:
@@ -87,12 +98,12 @@ class CueJudge(Annotator):
     def _in_reach(self, corpus: Corpus) -> Ints:
         """The few relations on which some cue could bear. The others need no closer look."""
         relations, mentions, words = corpus.relations, corpus.mentions, corpus.words
+        if "?" not in words.names and not self._cues.starts(words, _BEARING).any():
+            return NONE
         ends, sentence = [relations.head, relations.tail], mentions.sentence[relations.head]
         first, last = corpus.offsets[sentence], corpus.offsets[sentence + 1]
         start, end = first + mentions.start[ends].min(0), first + mentions.end[ends].max(0)
-        near = self._cues.starts(words, {Role.DENIES, Role.DOUBTS, Role.SOMEONE_ELSE})
-        before = self._cues.starts(words, {Role.DENIES_THAT, Role.DOUBTS_THAT})
-        far = self._cues.starts(words, {Role.DENIES_BEFORE, Role.DOUBTS_BEFORE})
+        near, before, far = (self._cues.starts(words, roles) for roles in (_NEAR, _BEFORE, _FAR))
         around = (start - 2 * NEAR).clip(first), (end + NEAR + 1).clip(max=last)
         cues = count_within(near, *around) + count_within(before, first, end)
         return np.flatnonzero(cues + count_within(far | words.test("?".__eq__), first, last))

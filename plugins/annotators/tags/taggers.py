@@ -1,12 +1,15 @@
 """The taggers that need no other library."""
 
+from collections.abc import Callable
 from typing import cast
 
 from relsift.core import Annotator, Corpus
 from relsift.core.data.corpus import TagSet
 from relsift.plugins.annotators.settings import AutoTaggerSettings, InducedSettings
 from relsift.plugins.shared.languages import is_english
-from relsift.plugins.shared.lexicon import Lexicon, learn_lexicon, look_up
+from relsift.plugins.shared.lexicon import Lexicon, learn_lexicon, look_up, without_words
+
+_TAGGED = "the tags of {:,} single words, among them names that no table lists"
 
 
 class GivenTagger(Annotator):
@@ -62,6 +65,10 @@ class InducedTagger(Annotator):
     def annotate(self, corpus: Corpus) -> Corpus:
         return corpus.with_tags(look_up(self.lexicon, corpus.tokens.form), "induced")
 
+    def forget(self, is_private: Callable[[str], bool]) -> list[str]:
+        self.lexicon = without_words(self.lexicon, is_private)
+        return [_TAGGED.format(len(self.lexicon))]
+
 
 class AutoTagger(Annotator):
     """Text without the training text's kind of tags gets each word's commonest tag there."""
@@ -92,3 +99,7 @@ class AutoTagger(Annotator):
             return EnglishTagger().annotate(corpus)
         tags = look_up(self.lexicon, corpus.tokens.form)
         return corpus.with_tags(tags, cast(TagSet, self.tagset))
+
+    def forget(self, is_private: Callable[[str], bool]) -> list[str]:
+        self.lexicon = self.lexicon and without_words(self.lexicon, is_private)
+        return [_TAGGED.format(len(self.lexicon))] if self.lexicon else []

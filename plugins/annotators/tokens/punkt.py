@@ -12,7 +12,7 @@ import numpy as np
 import regex
 
 from relsift.core import Symbols
-from relsift.core.data.columns import Bools
+from relsift.core.data.columns import Bools, rolled
 from relsift.plugins.annotators.tokens.words import Pieces
 
 _LEAST_SCORE = 0.3  # Kiss and Strunk's
@@ -36,7 +36,7 @@ _MARKS = regex.compile(
 def learn_starters(chunks: Symbols, opens: Bools) -> set[str]:
     """Words that mostly have a capital just where a sentence may start. `opens`: it surely does."""
     seen = chunks.counter()
-    after_stop = np.roll(chunks.test(lambda chunk: chunk[-1:] in ".!?"), 1)
+    after_stop = rolled(chunks.test(lambda chunk: chunk[-1:] in ".!?"), 1)
     return {
         word
         for word, count in chunks[opens | after_stop].counter().items()
@@ -52,8 +52,8 @@ def learn_abbreviations(chunks: Symbols, opens: Bools, starters: Set[str]) -> se
     name that only ever ends sentences for an abbreviation, so what follows is looked at too.
     """
     seen = chunks.counter()
-    before_lower = chunks[np.roll(chunks.test(str.islower) & ~opens, -1)].counter()
-    before_start = chunks[np.roll(chunks.test(starters.__contains__) | opens, -1)].counter()
+    before_lower = chunks[rolled(chunks.test(str.islower) & ~opens, -1)].counter()
+    before_start = chunks[rolled(chunks.test(starters.__contains__) | opens, -1)].counter()
     stopped, bare, going_on, ending = (Counter[str]() for _ in range(4))
     for chunk, count in seen.items():
         if found := _DOTTED.fullmatch(chunk):
@@ -81,10 +81,12 @@ def sentence_starts(tokens: Pieces, opens: Bools, starters: Set[str], ordinals: 
     German "3.", it takes one of the `starters` to start a sentence.
     """
     kind = np.array([_kind(form, starters) for form in tokens.form.names], np.int8)[tokens.form.ids]
+    stop = np.flatnonzero((kind[:-1] == Cue.STOP) | (kind[:-1] == Cue.ABBREVIATION))
+    if not len(stop):
+        return opens.copy()
     passage = np.cumsum(opens, dtype=np.int32)
-    touches = tokens.start == np.roll(tokens.end, 1)
+    touches = tokens.start == rolled(tokens.end, 1)
     closes = ((kind == Cue.CLOSER) & ~opens) | ((kind == Cue.QUOTE) & touches)
-    stop = np.flatnonzero((kind == Cue.STOP) | (kind == Cue.ABBREVIATION))
     others = np.append(np.flatnonzero(~closes), len(kind))
     after = others[np.searchsorted(others, stop, "right")]
     stop, after = stop[after < len(kind)], after[after < len(kind)]
@@ -94,7 +96,7 @@ def sentence_starts(tokens: Pieces, opens: Bools, starters: Set[str], ordinals: 
         doubtful |= (kind[stop - 1] == Cue.ORDINAL) & touches[stop]
     cased = np.zeros(len(kind) + 1, bool)
     cased[passage[(kind == Cue.CAPITAL) | (kind == Cue.STARTER)]] = True
-    goes_on = np.isin(kind[after], [Cue.COMMA, Cue.STOP])
+    goes_on = (kind[after] == Cue.COMMA) | (kind[after] == Cue.STOP)
     goes_on |= (kind[after] == Cue.LOWER) & cased[passage[after]]
     starts = opens.copy()
     starts[after[np.where(doubtful, kind[after] == Cue.STARTER, ~goes_on)]] = True

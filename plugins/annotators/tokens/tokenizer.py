@@ -1,6 +1,7 @@
 """From passages of text to sentences of tokens, which keep their places in the document."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from relsift.core import Annotator, Corpus, Symbols
-from relsift.core.data.columns import Bools, Ints, strings
+from relsift.core.data.columns import Bools, Ints, changes, strings
 from relsift.core.data.tables import Sentences, Tokens
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.settings import TokenizerSettings
@@ -57,6 +58,7 @@ class Tokenizer(Annotator):
         self.abbreviations = sorted({*self.abbreviations, *learned})
         self._joins = _joins_in(self.settings.facts, self.settings.names)
         self.joins = sorted(self._joins)
+        vars(self).pop("_words", None)
 
     def annotate(self, corpus: Corpus) -> Corpus:
         if "tokens" in corpus.has or corpus.sentences.text is None:
@@ -64,16 +66,28 @@ class Tokenizer(Annotator):
         texts = _texts(corpus)
         return _as_sentences(corpus, texts, *self._segment(texts))
 
+    def forget(self, is_private: Callable[[str], bool]) -> list[str]:
+        self.joins = []
+        self.abbreviations, self.starters = (
+            [word for word in words if word in shipped or not is_private(word)]
+            for words, shipped in (
+                (self.abbreviations, english.ABBREVIATIONS),
+                (self.starters, english.STARTERS),
+            )
+        )
+        own = {*self.abbreviations, *self.starters} - english.ABBREVIATIONS - english.STARTERS
+        return [f"{len(own):,} abbreviations and first words of sentences"] if own else []
+
     def _segment(self, texts: list[str]) -> tuple[Pieces, Bools]:
         """The tokens of some texts, and whether each starts a sentence."""
         joined, in_english = _APART.join(texts), is_english(self.settings.language)
-        normal = normal_form(joined, in_english)
-        tokens = tokens_of(chunks_of([normal.text]), set(self.abbreviations))
+        normal, (abbreviations, starters) = normal_form(joined, in_english), self._words
+        tokens = tokens_of(chunks_of([normal.text]), abbreviations)
         tokens = Pieces(tokens.form, *normal.original(tokens.start, tokens.end))
         # A blank line ends a sentence in any text.
         blank = [found.end() for found in _BLANK_LINE.finditer(joined)]
         opens = _opening(tokens, np.r_[text_offsets(texts), np.array(blank, np.int64)])
-        starts = sentence_starts(tokens, opens, set(self.starters), ordinals=not in_english)
+        starts = sentence_starts(tokens, opens, starters, ordinals=not in_english)
         _end_clauses(tokens.form, starts, in_english)
         self._keep_names_whole(tokens.form, starts, opens)
         return tokens, starts
@@ -85,6 +99,10 @@ class Tokenizer(Annotator):
                 mark, word = forms.at(token - 1), forms.at(token)
                 before = mark if len(mark) > 1 else forms.at(token - 2) + mark
                 starts[token] = f"{before} {word}" not in joins
+
+    @cached_property
+    def _words(self) -> tuple[set[str], set[str]]:
+        return set(self.abbreviations), set(self.starters)
 
     @cached_property
     def _joins(self) -> set[str]:
@@ -115,7 +133,16 @@ def _as_sentences(corpus: Corpus, texts: list[str], tokens: Pieces, starts: Bool
     offsets, joined = text_offsets(texts), "\n".join(texts)
     passage = np.searchsorted(offsets, start, "right") - 1
     rows, inset = corpus.sentences[passage], start - offsets[passage]
-    number = np.arange(len(passage)) - np.searchsorted(passage, passage) + 1
+    given = corpus.sentences  # The passages of one record have one id, and are counted through.
+    owner = np.cumsum(changes(given.document) | changes(given.id))[passage]
+    number = np.arange(len(owner)) - np.searchsorted(owner, owner) + 1
+    page = rows.page
+    if page is not None:
+        turns = np.array([found.start() for found in re.finditer("\f", joined)], np.int64)
+        page = (
+            page + (page > 0) * np.diff(np.searchsorted(turns, [offsets[passage], start]).T)[:, 0]
+        )
+        joined = joined.replace("\f", " ")
     sentences = Sentences(
         id=strings(map("{}.{}".format, rows.id.tolist(), number.tolist())),
         length=length,
@@ -125,6 +152,9 @@ def _as_sentences(corpus: Corpus, texts: list[str], tokens: Pieces, starts: Bool
         labelled=rows.labelled,
         text=strings(joined[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)),
         start_char=inset if rows.start_char is None else rows.start_char + inset,
+        file=rows.file,
+        row=rows.row,
+        page=page,
     )
     base = np.repeat(start, length)
     first, last = ((edge - base).astype(np.int32) for edge in (tokens.start, tokens.end))

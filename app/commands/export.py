@@ -1,0 +1,137 @@
+"""`relsift export`: a model to share, without the user's sentences, facts and listed names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from itertools import chain, filterfalse
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from relsift.core import UserError
+from relsift.core.choice import Choice
+from relsift.core.data.columns import strings
+from relsift.core.io.outputs import scratch_in
+from relsift.core.io.sources import AnyPath, files_under
+from relsift.core.model.model import Model
+from relsift.core.run.preparer import Preparer
+from relsift.models.folder import PATTERNS, save_model
+from relsift.models.opening import model_folder, open_model
+from relsift.models.private_words import PrivateWords
+
+NOTICE = "README.md"
+_LOST = "Names that the recogniser misses, such as terms in lower case, now need `--names`."
+
+
+@dataclass(frozen=True)
+class Export:
+    """What an exported model lacks, and what it still holds of the user's data."""
+
+    folder: Path
+    removed: list[str]
+    held: list[str]
+
+    def __str__(self) -> str:
+        lists = {"Left out": self.removed, "It still holds": self.held}
+        parts = (
+            f"{title}:\n" + "".join(f"- {x}\n" for x in items) for title, items in lists.items()
+        )
+        return "\n".join([*parts, _LOST])
+
+
+def export(model: AnyPath, *, output: AnyPath) -> Export:
+    """Write a copy of a model that holds none of the user's sentences, facts or listed names.
+
+    Args:
+        model: A model's or a run's folder.
+        output: A folder that is not there yet, or is empty.
+    """
+    if not isinstance(model, str | Path):
+        raise TypeError(f"export takes the path of a model's folder, not {type(model).__name__}")
+    target, loaded = Path(output).expanduser(), open_model(model)
+    if not (home := model_folder(model)):
+        raise UserError("this is a bare pattern file", "Delete its column 'example'.", model)
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise UserError("this is not an empty folder", "Name a new one with -o.", target)
+    if target.resolve().is_relative_to(home.resolve()):
+        raise UserError("this is within the model", "Name a folder outside it.", target)
+    known = loaded.preparer.knowledge()
+    facts, names = list(known.facts), {*known.names, *chain.from_iterable(known.aliases)} - {""}
+    private = PrivateWords(names, (name for head, _, tail in facts for name in (head, tail)))
+    shared = _without_private_rules(loaded, private)
+    stages, held, unchecked = loaded.preparer.stages, list[str](), list[str]()
+    for group, stage in stages.items():
+        with stage.choice.naming_crashes():
+            phrases = stage.fitted.forget(private)
+        held += phrases or ()
+        unchecked += [group] * (phrases is None)
+        stage.choice = _public(stage.choice, private)
+    shared = replace(shared, preparer=Preparer(stages), learned_from=())
+
+    kept, dropped = len(shared.weights.rules), len(loaded.weights.rules) - len(shared.weights.rules)
+    removed = [
+        f"{len(facts):,} facts, all listed names, the patterns' examples, and the tables' digests",
+        f"{dropped:,} patterns that spell a listed name, or a rare word of one",
+    ]
+    patterns = (
+        f"{kept:,} patterns, with their weights and counts. They have words of your text, and may "
+        f"have names that no table lists: read {PATTERNS}"
+    )
+    held = [patterns, "the names of your relations and types, and the run's settings", *held]
+    with scratch_in(target.resolve().parent) as scratch:
+        save_model(shared, draft := scratch / "model")
+        for group in unchecked:
+            held += _checked(draft / group, stages[group].choice, private)
+        result = Export(target, removed, held)
+        (draft / NOTICE).write_text(f"# A relsift model\n\n{result}\n", "utf-8")
+        draft.replace(target.resolve())
+    return result
+
+
+def _without_private_rules(model: Model, private: PrivateWords) -> Model:
+    rules = model.weights.rules
+    public = {pattern for pattern in set(rules.pattern) if not private.in_pattern(pattern)}
+    rules = rules[np.array([pattern in public for pattern in rules.pattern])]
+    if not len(rules):
+        raise UserError("every pattern spells a listed name", "Write others, or learn from more.")
+    rules = replace(rules, example=strings([""] * len(rules)))
+    return replace(model, weights=replace(model.weights, rules=rules), place_of=None)
+
+
+def _public(choice: Choice, private: PrivateWords) -> Choice:
+    """Without the paths in its settings, which served to fit it, and any private abbreviations."""
+    changes: dict[str, object] = {}
+    for field in fields(choice.settings) if choice.settings else ():
+        value = getattr(choice.settings, field.name)
+        if isinstance(value, Path) and field.default is None:
+            changes[field.name] = None
+        elif field.name == "abbreviations":
+            changes[field.name] = tuple(filterfalse(private, value))
+    settings = choice.settings and replace(choice.settings, **changes)
+    return replace(choice, settings=settings, then=tuple(_public(c, private) for c in choice.then))
+
+
+def _checked(folder: Path, choice: Choice, private: PrivateWords) -> list[str]:
+    """What a plugin holds that does not say so itself. It must not be a private word."""
+    has_learned = False
+    for file in files_under(folder):
+        if file.suffix == ".json":
+            found = list(_strings(state := msgspec.json.decode(file.read_bytes())))
+            has_learned |= bool(state)
+        elif file.suffix in (".npy", ".npz"):
+            found, has_learned = [], True
+        else:
+            continue
+        if word := next((text for text in found if len(text) > 3 and private(text)), None):
+            problem = f"{choice} holds '{word[:60]}', which is or has a listed name"
+            raise UserError(problem, f"Learn the model with another {choice.group}.")
+    return [f"what {choice} learned from your text, in {folder.name}/"] * has_learned
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in chain(value, value.values() if isinstance(value, dict) else ()):
+            yield from _strings(each)

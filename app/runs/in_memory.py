@@ -1,0 +1,90 @@
+"""A run's documents and tables, where they are given as objects and not as files."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+
+from relsift.core import UserError
+from relsift.core.io.outputs import HIDDEN, staged
+from relsift.core.io.record import content_digest
+from relsift.core.io.sources import AnyPath
+from relsift.objects import is_path, names_files, records_in, write_table
+from relsift.runs.run_folder import check_writable
+
+INPUTS = f"{HIDDEN}-inputs"
+
+
+def as_files(
+    given: Mapping[str, Any], folder: Path | None, overwrite: bool
+) -> dict[str, AnyPath | None]:
+    """Paths for `data` and any tables. What is no path is saved, so that it is read like one.
+
+    The files stay in the run's folder, where later commands find them; else until Python exits.
+    """
+    paths = dict(given)
+    for key, value in given.items():
+        if value is None or is_path(value):
+            continue
+        with TemporaryDirectory() as scratch:
+            file = Path(scratch, "documents.jsonl" if key == "data" else f"{key}.csv")
+            if key == "data":
+                _write_documents(value, file)
+            else:
+                write_table(value, file, key)
+            if folder:
+                check_writable(folder, overwrite)
+            home = folder.resolve() / INPUTS if folder else Path(_until_exit().name)
+            paths[key] = home / content_digest(file)[:12] / file.name
+            with staged(paths[key]) as draft:
+                shutil.copyfile(file, draft)
+    return paths
+
+
+def drop_unused(folder: Path | None, used: Mapping[str, AnyPath | None]) -> None:
+    """Remove what was saved for the runs that this folder held before."""
+    kept = {Path(path).resolve().parent for path in used.values() if path}
+    for saved in set((folder.resolve() / INPUTS).glob("*") if folder else ()) - kept:
+        shutil.rmtree(saved)
+
+
+def _write_documents(given: Any, file: Path) -> None:
+    if names_files(given):
+        raise TypeError("data is one path or the documents themselves; put files in a folder")
+    with file.open("wb") as stream:
+        for label, document in records_in(given):
+            stream.write(
+                msgspec.json.Encoder(enc_hook=_plain).encode_lines(_records(label, document))
+            )
+        if not stream.tell():
+            raise UserError("there are no documents", "Give some.")
+
+
+def _records(label: str, document: Any) -> Iterator[Any]:
+    """A dict stays as it is, since it may be an annotated record of any format."""
+    if isinstance(document, Mapping):
+        yield dict(document)
+    elif isinstance(document, str):
+        yield {"id": label, "text": document}
+    elif not document.doc.has_annotation("ENT_IOB"):
+        yield {"id": label, "text": document.text}
+    else:  # Prodigy's format is the one that marks characters and judges no relation.
+        base = document[0].idx if len(document) else 0
+        spans = [
+            {"start": each.start_char - base, "end": each.end_char - base, "label": each.label_}
+            for each in document.ents
+        ]
+        yield {"_input_hash": 0, "text": document.text, "spans": spans}
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+@cache
+def _until_exit() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="relsift-")

@@ -1,0 +1,93 @@
+import gzip
+import random
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import relsift
+from relsift.models.private_words import PrivateWords
+
+SENTENCES = [
+    "{} was born in {}, the papers said.",
+    "{} grew up near the harbour and was born in {}.",
+    "Friends say that {} was born in {} too.",
+]
+
+
+def word(rng):
+    return "".join(rng.choice("bdgkvz") + rng.choice("aeiou") for _ in range(4)).title()
+
+
+def every_byte(folder):
+    for file in filter(Path.is_file, folder.rglob("*")):
+        yield (data := file.read_bytes())
+        if file.suffix == ".gz":
+            yield gzip.decompress(data)
+        elif file.suffix == ".npz":
+            with zipfile.ZipFile(file) as archive:
+                yield from map(archive.read, archive.namelist())
+
+
+def held(folder, texts):
+    data = b"\n".join(every_byte(folder)).lower()
+    units = ("utf-8", "utf-16-le", "utf-32-le")
+    return {text for text in texts for unit in units if text.lower().encode(unit) in data}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [[], ["language=xx"], ["entities=capitals", "pattern=graph"]],
+    ids=["default", "another language", "guessed types and trees"],
+)
+def test_no_byte_of_an_export_gives_a_name_or_a_sentence_away(cli, settings):
+    rng = random.Random(0)
+    families, places = [word(rng) for _ in range(6)], [word(rng) for _ in range(5)]
+    places += ["Zub. Kovazi"]  # which teaches the tokenizer an abbreviation
+    people = [f"{word(rng)} {rng.choice(families)}" for _ in range(90)]
+    facts = [(person, "born_in", rng.choice(places)) for person in people]
+    texts = [rng.choice(SENTENCES).format(person, place) for person, _, place in facts]
+    texts += [f"{rng.choice(people)} never saw {word(rng)}." for _ in range(40)]
+    names = [{"name": x, "type": "PER", "aliases": word(rng)} for x in people]
+    names += [{"name": x, "type": "LOC"} for x in places]
+    run = relsift.run(
+        texts, "parser=left_branching", *settings, facts=facts, names=names, output="out"
+    )
+    with (run.folder / "model/patterns.tsv").open("a") as file:
+        own = f"<- {places[0]} -> $2" if "pattern=graph" in settings else f"$2[{places[0][:6]}~]"
+        file.write(f"born_in\t$1 {own}\n")
+    private = {part for row in names for part in re.findall(r"\w{4,}", " ".join(row.values()))}
+    private |= {places[0][:6], "zub.", "the papers said."}
+    assert held(run.folder / "model", private) >= private - {"the papers said."}
+
+    done = cli("export", "out", "-o", "shared")
+    assert done.status == 0, done.err
+    assert held(Path("shared"), private | {str(Path.cwd())}) == set()
+    assert ("recogniser's weights" in done.out) == ("entities=capitals" not in settings)
+    assert done.out.strip() in Path("shared/README.md").read_text()
+    listed = {"Ada Lovelace": "PER", "London": "LOC"}
+    text = SENTENCES[0].format(*listed)
+    assert [f.relation for f in relsift.load("shared")(text, names=listed)] == ["born_in"]
+
+
+def test_an_export_replaces_nothing(cli, project):
+    assert "not an empty folder" in cli("export", "out", "-o", "docs").err
+    assert "within the model" in cli("export", "out", "-o", "out/model/shared").err
+
+
+def test_what_another_plugin_holds_is_checked(cli, project):
+    Path("out/model/linker/state.json").write_text('{"seen": ["Zorblat"]}')
+    assert "what linker=rules learned" in cli("export", "out", "-o", "one").out
+    name = Path("facts.tsv").read_text().splitlines()[1].split("\t")[0]
+    Path("out/model/linker/state.json").write_text(f'{{"seen": ["{name}"]}}')
+    assert f"linker=rules holds '{name}'" in cli("export", "out", "-o", "two").err
+    assert not Path("two").exists()
+
+
+def test_ordinary_words_of_a_name_are_not_private():
+    private = PrivateWords(["University of Tartu", "General Motors", "Rio de Janeiro", "The Who"])
+    public = ["$2[university of]", "$1 , who", "$1 de $2", "general $1", "$1 univ~ $2:tartu"]
+    assert not any(map(private.in_pattern, public))
+    assert PrivateWords([], ["adalovelace"]).in_pattern("$1[lovelace]")
+    assert all(map(private.in_pattern, ["$2[tartu]", "$1 general motors $2", "$2[jane~|~eiro]"]))
