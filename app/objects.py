@@ -23,6 +23,8 @@ from relsift.plugins.shared.workbooks import cell_text
 
 _NAME = "the documents"
 _DOCUMENTS = "a string, strings, dicts with id and text, a DataFrame or spaCy Docs"
+_SHORT_FORMS = {"names": ("name", "type"), "relations": ("relation", "phrases")}
+"""For the tables that may be a list of strings or a dict, the columns that those stand for."""
 _FRAMES = ("pandas", "DataFrame"), ("pyarrow", "Table")
 _TABLE = "a path, a DataFrame, or a list of dicts or of tuples"
 
@@ -78,21 +80,21 @@ def records_in(given: Any) -> Iterator[tuple[str, Any]]:
 
 
 def write_table(given: Any, path: Path, what: str) -> None:
-    """Write a table as CSV, for the readers of files. A dict gives each name its type."""
+    """Write a table as CSV, for the readers of files."""
     if _is(given, "pandas", "DataFrame") and list(given.columns) == list(range(given.shape[1])):
         given = [list(row.values()) for row in _rows_of_frame(given)]
     elif any(_is(given, *kind) for kind in _FRAMES):
         given = [row for _, row in records_in(given)]
-    elif isinstance(given, Mapping) and what == "names" and all(map(is_path, given.values())):
-        given = [{"name": name, "type": kind} for name, kind in given.items()]
+    elif isinstance(given, Mapping) and what in _SHORT_FORMS and _SHORT_FORMS[what][0] not in given:
+        given = [dict(zip(_SHORT_FORMS[what], pair, strict=True)) for pair in given.items()]
     elif isinstance(given, Mapping) and all(isinstance(x, list) for x in given.values()):
         given = [dict(zip(given, row, strict=True)) for row in zip(*given.values(), strict=True)]
     if isinstance(given, bytes | Mapping) or not isinstance(given, Iterable):
         raise TypeError(f"{what} are {_TABLE}, not {type(given).__name__}")
     if not (rows := sorted(given) if isinstance(given, set) else list(given)):
         raise UserError(f"the table of {what} is empty", "Give some, or None.")
-    if what == "names" and all(isinstance(row, str) for row in rows):
-        rows = [{"name": name} for name in rows]
+    if what in _SHORT_FORMS and all(isinstance(row, str) for row in rows):
+        rows = [{_SHORT_FORMS[what][0]: row} for row in rows]
     if all(isinstance(row, Mapping) for row in rows):
         titles = list(dict.fromkeys(chain.from_iterable(rows)))
         rows = [titles, *([row.get(title) for title in titles] for row in rows)]

@@ -58,6 +58,7 @@ def export(model: AnyPath, *, output: AnyPath) -> Export:
         raise UserError("this is within the model", "Name a folder outside it.", target)
     known = loaded.preparer.knowledge()
     facts, names = list(known.facts), {*known.names, *chain.from_iterable(known.aliases)} - {""}
+    names |= {name for each in loaded.rejected for name in (each.head, each.tail)}
     private = PrivateWords(names, (name for head, _, tail in facts for name in (head, tail)))
     shared = _without_private_rules(loaded, private)
     stages, held, unchecked = loaded.preparer.stages, list[str](), list[str]()
@@ -67,13 +68,15 @@ def export(model: AnyPath, *, output: AnyPath) -> Export:
         held += phrases or ()
         unchecked += [group] * (phrases is None)
         stage.choice = _public(stage.choice, private)
-    shared = replace(shared, preparer=Preparer(stages), learned_from=())
+    shared = replace(shared, preparer=Preparer(stages), learned_from=(), rejected=())
 
     kept, dropped = len(shared.weights.rules), len(loaded.weights.rules) - len(shared.weights.rules)
     removed = [
         f"{len(facts):,} facts, all listed names, the patterns' examples, and the tables' digests",
         f"{dropped:,} patterns that spell a listed name, or a rare word of one",
     ]
+    if loaded.rejected:
+        removed.append(f"{len(loaded.rejected):,} rejected facts, which it may report again")
     patterns = (
         f"{kept:,} patterns, with their weights and counts. They have words of your text, and may "
         f"have names that no table lists: read {PATTERNS}"

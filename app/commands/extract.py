@@ -18,6 +18,7 @@ from relsift.core.model.model import Model
 from relsift.core.run.threads import in_order
 from relsift.extractions import Extractions
 from relsift.extractor import Extractor, find
+from relsift.fact_table import FactTable
 from relsift.models.opening import open_model
 from relsift.objects import inputs_of, is_path
 from relsift.plugins.readers.columns import ColumnSettings
@@ -81,11 +82,7 @@ def extract(
         sources.append(_plain_text(text, format))
     used = [model.path if isinstance(model, Extractor) else model, loaded]
     found = Extractions()
-    facts = None
-    if facts_out:
-        from relsift.fact_table import FactTable
-
-        facts = FactTable(loaded)
+    facts = FactTable(loaded) if facts_out else None
 
     with (
         replacing([output, facts_out], items, apart, used),

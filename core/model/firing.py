@@ -58,17 +58,7 @@ class Firing:
         return csr_array((np.ones(len(rules), bool), rules, before), shape=shape)
 
     def _fitting_cells(self, head: str, tail: str) -> Bools:
-        """[cells of types]. An unknown type, in the rule or in the text, fits any other."""
-
-        def fits(wanted: str, name: str) -> bool:
-            return name == (key := type_key(wanted)) or fold(UNTYPED) in (name, key)
-
-        return np.array(
-            [
-                not cell or any(fits(h, head) and fits(t, tail) for h, t in read_types(cell))
-                for cell in self._cells.names
-            ]
-        )
+        return np.array([_fits(cell, head, tail) for cell in self._cells.names])
 
 
 def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr_array:
@@ -80,9 +70,9 @@ def fitting(cell: str, corpus: Corpus) -> Bools:
     """[candidates]: whether the arguments' types fit a rule's."""
     named = {type_key(name) for pair in read_types(cell) for name in pair}
     types = corpus.mentions.type.map(lambda name: nearest_type(name, named))
-    return _fitting(cell, types.names)[
-        types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
-    ]
+    fits = np.array([_fits(cell, *pair) for pair in product(types.names, repeat=2)], bool)
+    head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
+    return fits[head * len(types.names) + tail]
 
 
 def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> Predictions:
@@ -122,3 +112,12 @@ def judged_only(predictions: Predictions, corpus: Corpus) -> Predictions:
     rows, row = np.unique(predictions.candidate, return_inverse=True)
     relation = predictions.relation
     return predictions[corpus.label_weights(rows, relation.names)[row, relation.ids] > 0]
+
+
+def _fits(cell: str, head: str, tail: str) -> bool:
+    """An unknown type, in the rule or in the text, fits any other."""
+
+    def like(wanted: str, name: str) -> bool:
+        return name == (key := type_key(wanted)) or fold(UNTYPED) in (name, key)
+
+    return not cell or any(like(h, head) and like(t, tail) for h, t in read_types(cell))

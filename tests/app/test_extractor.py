@@ -106,6 +106,12 @@ def test_run_takes_documents_and_tables_in_memory(learned, tmp_path):
     assert relsift.score(tmp_path / "out").result.headline == expected.headline
 
 
+def test_relations_may_be_a_dict_of_phrases():
+    texts = [file.read_text() for file in sorted((OWN_TEXT / "news").iterdir())]
+    result = relsift.run(texts, relations={"born_in": ["$1 was born in $2"]})
+    assert FACTS[0] in pairs(relsift.load(result.model)(TEXTS))
+
+
 @pytest.fixture
 def nlp():
     pipeline = pytest.importorskip("spacy").blank("en")

@@ -86,7 +86,7 @@ class Tokenizer(Annotator):
         tokens = Pieces(tokens.form, *normal.original(tokens.start, tokens.end))
         # A blank line ends a sentence in any text.
         blank = [found.end() for found in _BLANK_LINE.finditer(joined)]
-        opens = _opening(tokens, np.r_[text_offsets(texts), np.array(blank, np.int64)])
+        opens = _opening(tokens, np.append(text_offsets(texts), np.array(blank, np.int64)))
         starts = sentence_starts(tokens, opens, starters, ordinals=not in_english)
         _end_clauses(tokens.form, starts, in_english)
         self._keep_names_whole(tokens.form, starts, opens)

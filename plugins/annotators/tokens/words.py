@@ -67,7 +67,8 @@ def chunks_of(texts: Sequence[str]) -> Pieces:
         (text if text.isascii() else _WIDE_SPACE.sub(" ", text)).encode(), np.uint8
     )
     inside = data > ord(" ")
-    edges = np.flatnonzero(np.diff(inside, prepend=False, append=False))
+    padded = np.concatenate([[False], inside, [False]])
+    edges = (padded[1:] != padded[:-1]).nonzero()[0]
     start, size = edges[0::2], edges[1::2] - edges[0::2]
     if not len(start):
         return Pieces(Symbols.of([]), start, start)

@@ -57,6 +57,8 @@ def test_no_byte_of_an_export_gives_a_name_or_a_sentence_away(cli, settings):
     with (run.folder / "model/patterns.tsv").open("a") as file:
         own = f"<- {places[0]} -> $2" if "pattern=graph" in settings else f"$2[{places[0][:6]}~]"
         file.write(f"born_in\t$1 {own}\n")
+    rejected = f"head\trelation\ttail\tsentence\n{people[0]}\tborn_in\tx\t{texts[0]}\n"
+    (run.folder / "model/rejected.tsv").write_text(rejected)
     private = {part for row in names for part in re.findall(r"\w{4,}", " ".join(row.values()))}
     private |= {places[0][:6], "zub.", "the papers said."}
     assert held(run.folder / "model", private) >= private - {"the papers said."}
