@@ -79,7 +79,7 @@ class Inputs:
         if first := next(batches, None):
             yield from chain([first], batches)
         elif self.unreadable:
-            raise Unreadable("no document could be read")
+            raise Unreadable(f"no document could be read, such as {self.unreadable[0]}")
         elif self.skipped:
             raise UserError(f"there is no text: {'; '.join(self.skipped)}", topic="empty")
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from relsift.core import Unreadable, UserError
+from relsift.core import UserError
 
 SAMPLE = 500  # rows by which the columns are judged
 
@@ -109,7 +109,7 @@ def _text_columns(cells: Mapping[str, Sequence[str]], name: str, trusted: bool) 
     best, *others = sorted(size.keys() - heading or size, key=lambda title: (-size[title], title))
     if others and size[best] < _DOMINANT * size[others[0]]:
         problem = f"the text may be in any of the columns {_listed([best, *others])}"
-        raise Unreadable(problem, "Name the text column.", name, topic="column")
+        raise UserError(problem, "Name the text column.", name, topic="column")
     if others:
         note = f"read the column '{best}'; not read: {_listed(others)}"
         logging.getLogger("relsift").warning("%s: %s", name, note)

@@ -34,6 +34,7 @@ _FURNITURE = re.compile(
     r"|nav(bar|box|igation)?|newsletter|pager|pagination|popup|promo|recommended|references|reflist"
     r"|related|share|sharing|sidebar|signup|social|sponsored|subscribe|toc|toolbar)\b"
 )
+_ENDS = re.compile(r"[.!?…。！？।؟]\S{0,8}$")  # perhaps with a footnote's mark
 _MAIN = "//main | //*[@role='main']", "//article | //*[@itemprop='articleBody']"
 
 
@@ -136,7 +137,7 @@ def _prose(blocks: list[_Block]) -> Counter[Any]:
     """For each element, the characters outside links of the sentences in it."""
     sizes = Counter[Any]()
     for text, linked, element in blocks:
-        if len(text) > 80 or layout.FINISHED.search(text[-20:]):
+        if len(text) > 80 or _ENDS.search(text[-20:]):
             for holder in (element, *element.iterancestors()):
                 sizes[holder] += max(len(text) - linked, 0)
     return sizes
