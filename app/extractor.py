@@ -101,6 +101,8 @@ class Extractor:
             raise UserError(f"there is no status '{status}'", "Choose stated or all.")
         none = names is None or (isinstance(names, list | tuple | dict | set) and not names)
         model = self._usual if none else self._with_names(names)
+        if threshold is None and model.any_status == (status == "all"):
+            return model
         return model.with_options(threshold, status == "all")
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -48,7 +48,8 @@ def equal_rows(keys: Ints, others: Ints) -> tuple[Ints, Ints]:
 
 def changes(values: Ints | Strings) -> Bools:
     """Whether each value is the first, or differs from the one before."""
-    changed = np.ones(len(values), bool)
+    changed = np.empty(len(values), bool)
+    changed[:1] = True
     changed[1:] = values[1:] != values[:-1]
     return changed
 
@@ -169,7 +170,11 @@ class Table:
         return len(getattr(self, next(iter(self.__dataclass_fields__))))
 
     def __getitem__(self, rows: Rows) -> Self:
-        return type(self)(**{name: column[rows] for name, column in self.columns().items()})
+        taken = object.__new__(type(self))  # A frozen dataclass is slow to construct.
+        for name in self.__dataclass_fields__:
+            column = getattr(self, name)
+            vars(taken)[name] = None if column is None else column[rows]
+        return taken
 
     def columns(self) -> dict[str, Any]:
         """The columns that are there, by name."""

@@ -55,8 +55,11 @@ def extractions_of(findings: Findings) -> list[Extraction]:
     if not len(found):
         return []
     pairs = corpus.candidates[found.candidate]
-    mentions, mention = np.unique(np.concatenate([pairs.head, pairs.tail]), return_inverse=True)
-    arguments = np.fromiter(arguments_of(corpus, mentions), object)[mention].tolist()
+    both = np.concatenate([pairs.head, pairs.tail])
+    mentions = np.bincount(both).nonzero()[0]
+    arguments = np.fromiter(arguments_of(corpus, mentions), object)[
+        mentions.searchsorted(both)
+    ].tolist()
     sentence = corpus.mentions.sentence[pairs.head]
     rows, texts = corpus.sentences[sentence], texts_of(corpus, sentence)
     columns = [
@@ -119,9 +122,10 @@ def _shown(text: str) -> str:
 
 def _reasons(findings: Findings) -> tuple[list[list[str]], list[list[float | None]]]:
     reasons, rules = findings.reasons, findings.rules
-    row = np.repeat(np.arange(reasons.shape[0]), np.diff(reasons.indptr))
+    counts = reasons.indptr[1:] - reasons.indptr[:-1]
+    row = np.arange(len(counts)).repeat(counts)
     keys = np.sort(row * np.int64(len(rules)) + rules.rank[reasons.indices])
-    listed = np.minimum(np.diff(reasons.indptr), MAX_REASONS)
+    listed = np.minimum(counts, MAX_REASONS)
     rule = rules.strongest_first[keys[ranges(reasons.indptr[:-1], listed)] % len(rules)]
     patterns = rules.pattern[rule].tolist()
     weights = np.where(np.isnan(weight := rules.weight[rule]), np.array(None), weight).tolist()

@@ -43,15 +43,14 @@ class Firing:
     def __call__(self, matches: csr_array, corpus: Corpus) -> csr_array:
         """[candidates, rules]: the rule's pattern matches, and the arguments' types fit it."""
         shape, cells = (matches.shape[0], self._rules.shape[1]), self._cells
-        gathered = self._rules[matches.indices]
-        rules, before = gathered.indices, gathered.indptr[matches.indptr]
+        rules, offsets = _entries_of(self._rules, matches.indices)
+        before = offsets[matches.indptr]
         if any(cells.names) and len(rules):
             types = corpus.mentions.type.map(lambda name: nearest_type(name, self._named))
             head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
             fits = np.array([self._fitting(*pair) for pair in product(types.names, repeat=2)])
-            row = np.repeat(
-                (head * len(types.names) + tail) * np.int64(len(cells.names)), np.diff(before)
-            )
+            pair = (head * len(types.names) + tail) * np.int64(len(cells.names))
+            row = pair.repeat(before[1:] - before[:-1])
             row += cells.ids.take(rules)
             kept = np.flatnonzero(fits.take(row))
             rules, before = rules[kept], np.searchsorted(kept, before).astype(before.dtype)
@@ -80,21 +79,20 @@ def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> 
     scores.sort_indices()
     candidate, score = rows_of(scores), np.round(scores.data.astype(float), DIGITS)
     found = Predictions(candidate, Symbols(scores.indices, relations), score)
-    if not exclusive or not len(found):
+    if not exclusive or (first := changes(candidate)).all():
         return found
-    starts = np.flatnonzero(changes(candidate))
-    best = np.maximum.reduceat(score, starts)[changes(candidate).cumsum() - 1]
+    starts = np.flatnonzero(first)
+    best = np.maximum.reduceat(score, starts)[first.cumsum() - 1]
     tied = found[score == best]
     return tied[changes(tied.candidate)]
 
 
 def reasons_for(found: Predictions, fired: csr_array, rules: Rules) -> csr_array:
     """[predictions, rules]: those of each one's relation that fired."""
-    first = fired.indptr[found.candidate]
-    counts = fired.indptr[found.candidate + 1] - first
-    rule = fired.indices[ranges(first, counts)]
-    kept = (rules.relation.ids[rule] == found.relation.ids.repeat(counts)).nonzero()[0]
-    before = kept.searchsorted(offsets_of(counts)).astype(fired.indptr.dtype)
+    rule, offsets = _entries_of(fired, found.candidate)
+    relation = found.relation.ids.repeat(offsets[1:] - offsets[:-1])
+    kept = (rules.relation.ids[rule] == relation).nonzero()[0]
+    before = kept.searchsorted(offsets).astype(offsets.dtype)
     return csr_array((np.ones(len(kept), bool), rule[kept], before), (len(found), len(rules)))
 
 
@@ -112,6 +110,16 @@ def judged_only(predictions: Predictions, corpus: Corpus) -> Predictions:
     rows, row = np.unique(predictions.candidate, return_inverse=True)
     relation = predictions.relation
     return predictions[corpus.label_weights(rows, relation.names)[row, relation.ids] > 0]
+
+
+def _entries_of(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
+    """Some rows' `indices` and `indptr`. For a few, SciPy takes longer to start than to work."""
+    if len(rows) > 4096:
+        gathered = matrix[rows]
+        return gathered.indices, gathered.indptr
+    first = matrix.indptr[rows]
+    counts = matrix.indptr[rows + 1] - first
+    return matrix.indices[ranges(first, counts)], offsets_of(counts).astype(first.dtype)
 
 
 def _fits(cell: str, head: str, tail: str) -> bool:

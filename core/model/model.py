@@ -81,7 +81,8 @@ class Model:
     def prepare(self, corpus: Corpus) -> Corpus:
         """Find the candidates of a reader's corpus, as was done in training."""
         corpus = self.preparer.prepare(corpus)
-        return replace(corpus, skipped=corpus.skipped + self._strange_types(corpus))
+        strange = self._strange_types(corpus)
+        return replace(corpus, skipped=corpus.skipped + strange) if strange else corpus
 
     def for_patterns(self, corpus: Corpus) -> tuple[Corpus, Trees | None]:
         """A prepared corpus and its trees, as the patterns need them."""
@@ -93,8 +94,8 @@ class Model:
         found, rules = self.weigh(fired, corpus), self.weights.rules
         found = found[found.score >= self.weights.thresholds_of(found.relation)]
         found = found[~self._are_rejected(found, corpus)] if self.rejected else found
-        unstated = found[found.filled("status") != Status.STATED]
-        found = found if self.any_status else found[found.filled("status") == Status.STATED]
+        unstated = found[doubted := found.filled("status") != Status.STATED]
+        found = found[~doubted] if len(unstated) and not self.any_status else found
         return Findings(corpus, found, rules, fired, reasons_for(found, fired, rules), unstated)
 
     def weigh(self, fired: csr_array, corpus: Corpus) -> Predictions:

@@ -101,7 +101,9 @@ class Stage:
         def changed() -> Corpus | None:
             with self.choice.naming_crashes():
                 annotated: Corpus = self.fitted.annotate(corpus)
-            return None if annotated is corpus else replace(annotated)  # less cached properties
+            if annotated is corpus:
+                return None
+            return replace(annotated) if self.training else annotated  # less cached properties
 
         annotated = self.cache.get(lambda: (self._key(), corpus.digest), changed, Corpus | None)
         return corpus if annotated is None else annotated

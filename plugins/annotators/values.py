@@ -74,7 +74,8 @@ class Values:
         form, ends = corpus.tokens.form, corpus.offsets[1:]
         letters = np.frombuffer("".join(map(self._letter, form.names)).encode(), np.uint8)[form.ids]
         letters[taken | ((letters == ord("c")) & (not units))] = ord(" ")
-        letters[(letters == ord("s")) & ~_may_be_minus(corpus, letters)] = ord(" ")
+        if (signs := letters == ord("s")).any():
+            letters[signs & ~_may_be_minus(corpus, letters)] = ord(" ")
         text = np.insert(letters, ends, ord("\n")).tobytes()
         found = [match for match in _VALUE.finditer(text) if match.lastgroup in kinds]
         spans = np.array([match.span() for match in found], np.int64).reshape(-1, 2).T

@@ -145,3 +145,18 @@ def test_the_spacy_component_puts_facts_on_the_doc(learned, patterns, nlp, tmp_p
     copy = spacy.tokens.Doc(nlp.vocab).from_bytes(docs[1].to_bytes())
     head = copy._.facts[0].head
     assert copy.char_span(head.start_char, head.end_char).text == "the yak"
+
+
+def test_a_sentence_alone_gives_what_it_gives_among_many(learned):
+    """Short texts take short cuts."""
+    model = relsift.load(learned / "out")
+    lines = [
+        line for file in (OWN_TEXT / "news").iterdir() for line in file.read_text().split("\n")
+    ]
+    documents = [{"id": number, "text": line} for number, line in enumerate(lines)]
+    options = {"threshold": 0, "status": "all"}
+    alone = [found for each in documents for found in model(each, **options)]
+    together = model(documents, **options)
+    for found in together:
+        found.row = 1
+    assert alone == together and len(alone) > 50

@@ -25,7 +25,11 @@ from relsift.plugins.annotators.entities.names import (
     typed_by_role,
 )
 from relsift.plugins.annotators.entities.recogniser import VALUE_TYPES, Recogniser
-from relsift.plugins.annotators.entities.recognition import recognised, within_longer_names
+from relsift.plugins.annotators.entities.recognition import (
+    recognised,
+    types_as_found,
+    within_longer_names,
+)
 from relsift.plugins.annotators.settings import EntitySettings
 from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
 from relsift.plugins.annotators.values import KINDS, Values
@@ -118,14 +122,15 @@ class EntityFinder(Annotator):
         known = self._known(corpus, capitals, found)
         guessed = known[:0]
         if recogniser and found is not None:
-            known = self._typed(corpus, known, recogniser)
+            known = self._typed(capitals, known, found, recogniser)
             guessed = self._beside(known, found, capitals)
         elif settings.capitals:
             start, end = capitals.runs(covered(known.start, known.end, len(corpus.tokens)))
             types = guess_types(corpus, start, end, self.types, self.cues, self.weights)
             guessed = NamedSpans.spelled(corpus, start, end, types)
         entities = NamedSpans.concat([known, guessed])
-        corpus = replace(corpus, skipped=corpus.skipped + self._unread(corpus, known))
+        if unread := +self._unread(corpus, known):
+            corpus = replace(corpus, skipped=corpus.skipped + unread)
         least = settings.guess_score if self.had_names else None
         return entities.added_to(corpus, len(known), least)
 
@@ -236,13 +241,18 @@ class EntityFinder(Annotator):
         recalled, taken = self._remembered.find(capitals, ()), NamedSpans.concat([known, found])
         return NamedSpans.concat([found, recalled.apart_from(taken, capitals.corpus)])
 
-    def _typed(self, corpus: Corpus, known: NamedSpans, recogniser: Recogniser) -> NamedSpans:
+    def _typed(
+        self, capitals: Capitals, known: NamedSpans, found: NamedSpans, recogniser: Recogniser
+    ) -> NamedSpans:
         untyped = known.type.encode([UNTYPED]) == 0
         if not untyped.any():
             return known
         rest = known[untyped]
         rest = rest[np.argsort(rest.start)]
-        rest = replace(rest, type=recogniser.types_of(corpus, rest.start, rest.end))
+        types = types_as_found(rest, found, capitals)
+        rest = replace(
+            rest, type=types or recogniser.types_of(capitals.corpus, rest.start, rest.end)
+        )
         return NamedSpans.concat([known[~untyped], rest])
 
     def _learn_guessing(self, text: Corpus, known: NamedSpans) -> None:

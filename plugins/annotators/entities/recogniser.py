@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -37,6 +37,7 @@ NEW_TYPE_COST = 3.0  # margins by which a type that the shipped model lacks star
 _DESCRIPTION, _WEIGHTS = "recogniser.json", "recogniser.npz"
 VALUE_TYPES = ("date", "number")
 MAX_TYPES = 64
+FEW_WORDS, KEPT_WORDS = 200, 50_000
 BATCH = 2048  # sentences whose scores are held at once
 
 
@@ -104,7 +105,7 @@ class Recogniser:
     def find(self, corpus: Corpus) -> NamedSpans:
         """The names in a corpus."""
         forms, offsets = corpus.tokens.form, corpus.offsets
-        traits, tags = describe(forms.names, self.lexicon), np.zeros(len(forms), np.int32)
+        traits, tags = self._traits(forms.names), np.zeros(len(forms), np.int32)
 
         def tag(first: int) -> None:
             bounds = offsets[first : first + BATCH + 1]
@@ -125,7 +126,7 @@ class Recogniser:
         rows, row = np.unique(sentence, return_inverse=True)
         some, types = corpus.words_only().take(rows), [NONE]
         shift, forms = some.offsets[row] - corpus.offsets[sentence], some.tokens.form
-        traits = describe(forms.names, self.lexicon)
+        traits = self._traits(forms.names)
         named = [
             number for number, name in enumerate(self.types) if broad_type(name) not in VALUE_TYPES
         ]
@@ -160,6 +161,19 @@ class Recogniser:
         if len(stored.types) > MAX_TYPES + len(BUILT_IN):
             raise UserError("the recogniser is damaged", "Learn the model again.", folder)
         return cls(stored.types, stored.shipped, own, stored.lexicon)
+
+    def _traits(self, forms: list[str]) -> Hashes:
+        """Those of a short text's words are kept, as the next one will have many of them too."""
+        if len(forms) > FEW_WORDS:
+            return describe(forms, self.lexicon)
+        seen = self._seen if len(self._seen) < KEPT_WORDS else {}
+        if new := [form for form in [*forms, ""] if form not in seen]:
+            seen.update(zip(new, describe(new, self.lexicon), strict=False))
+        return np.array([seen[form] for form in [*forms, ""]])
+
+    @cached_property
+    def _seen(self) -> dict[str, Hashes]:
+        return {}
 
     def _scores(self, words: Ints, offsets: Ints, traits: Hashes) -> Floats:
         """[tokens, tags]"""

@@ -10,7 +10,7 @@ from relsift.core.data.columns import Bools
 from relsift.core.data.entity_types import broad_type
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.entities.capitals import Capitals
-from relsift.plugins.annotators.entities.recogniser import Recogniser
+from relsift.plugins.annotators.entities.recogniser import VALUE_TYPES, Recogniser
 from relsift.plugins.annotators.spans import NamedSpans, count_within, covered
 from relsift.plugins.shared.english.vocabulary import english_vocabulary
 
@@ -53,6 +53,18 @@ def within_longer_names(listed: NamedSpans, found: NamedSpans, capitals: Capital
     whole = alike & (listed.end - listed.start > 1)
     parts: Bools = longer & ~whole
     return parts
+
+
+def types_as_found(spans: NamedSpans, found: NamedSpans, capitals: Capitals) -> Symbols | None:
+    """The types of some spans, if the recogniser found each just so and need not be asked again."""
+    if not len(found) or capitals.uniform.any():
+        return None
+    row = found.start.searchsorted(spans.start, "right") - 1
+    same = (found.start[row] == spans.start) & (found.end[row] == spans.end)
+    same &= ~(capitals.initial & capitals.form.test(_OPENERS.__contains__))[spans.start - 1]
+    types = found.type[row]
+    named = types.test(lambda name: name != UNTYPED and broad_type(name) not in VALUE_TYPES)
+    return types if (same & named).all() else None
 
 
 def _by_script(found: NamedSpans, corpus: Corpus, capitals: Capitals) -> NamedSpans:

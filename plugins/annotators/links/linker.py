@@ -47,7 +47,8 @@ class Linker(Annotator):
         first = corpus.offsets[sentence]
         numbers = {entity: number for number, entity in enumerate(dict.fromkeys(entities))}
         cluster = np.array([numbers[entity] for entity in entities])
-        own = np.unique(cluster, return_index=True)[1][cluster]  # the entity's first named mention
+        if given:  # that of the entity's first named mention
+            own = mentions.filled("cluster")[np.unique(cluster, return_index=True)[1][cluster]]
         types = Symbols.of(entity.type for entity in entities)
         linked = Mentions(
             sentences[kept].astype(np.int32),
@@ -56,7 +57,7 @@ class Linker(Annotator):
             Symbols.concat([mentions.type, types[len(mentions) :]]) if given else types,
             Symbols.of(entity.name for entity in entities),
             listed=np.append(mentions.filled("listed"), np.zeros(len(anaphors), bool))[kept],
-            cluster=mentions.filled("cluster")[own] if given else cluster,
+            cluster=own if given else cluster,
             least_score=_least(mentions.least_score, cluster),
         )
         return with_further_mentions(corpus, linked)

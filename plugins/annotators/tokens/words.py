@@ -72,8 +72,12 @@ def chunks_of(texts: Sequence[str]) -> Pieces:
     start, size = edges[0::2], edges[1::2] - edges[0::2]
     if not len(start):
         return Pieces(Symbols.of([]), start, start)
-    buffers = [None, pa.py_buffer(offsets_of(size)), pa.py_buffer(data[inside])]
-    form = Symbols.from_arrow(pa.Array.from_buffers(pa.large_string(), len(start), buffers))
+    if len(start) < 100:  # PyArrow would take longer to start than to work.
+        raw = data.tobytes()
+        form = Symbols.of(raw[a:b].decode() for a, b in edges.reshape(-1, 2).tolist())
+    else:
+        buffers = [None, pa.py_buffer(offsets_of(size)), pa.py_buffer(data[inside])]
+        form = Symbols.from_arrow(pa.Array.from_buffers(pa.large_string(), len(start), buffers))
     length = _lengths(form.names)[form.ids]
     start = start - offsets_of(size - length)[:-1]  # from bytes to characters
     return Pieces(form, start, start + length)
