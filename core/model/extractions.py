@@ -69,11 +69,11 @@ def extractions_of(findings: Findings) -> list[Extraction]:
         arguments[len(found) :],
         found.score.tolist(),
         *_reasons(findings),
-        list(map(_shown, texts)),
+        texts,
         Symbols(found.filled("status"), [status.name.lower() for status in Status]).tolist(),
     ]
     if rows.start_char is not None:
-        ends = rows.start_char + [len(text) for text in texts]
+        ends = rows.start_char + [len(text) for text in (texts if rows.text is None else rows.text)]
         columns += [rows.source.tolist(), rows.start_char.tolist(), ends.tolist()]
         places = (rows.filled(name).tolist() for name in ("file", "row", "page"))
         columns += ([value or None for value in column] for column in places)
@@ -86,9 +86,9 @@ def to_json_lines(extractions: list[Extraction]) -> bytes:
 
 
 def texts_of(corpus: Corpus, sentences: Ints) -> list[str]:
-    """Each sentence as it was written, or else its tokens with spaces between."""
+    """Each sentence as it was written, less any markup; or else its tokens with spaces between."""
     if corpus.sentences.text is not None:
-        return list(corpus.sentences.text[sentences])
+        return list(map(_shown, corpus.sentences.text[sentences]))
     distinct, row = np.unique(sentences, return_inverse=True)
     joined = corpus.join(distinct, np.zeros_like(distinct), corpus.sentences.length[distinct])
     return list(np.array(joined.to_pylist(), object)[row])

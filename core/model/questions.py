@@ -9,6 +9,7 @@ import numpy as np
 
 from relsift.core.data.columns import Ints
 from relsift.core.data.corpus import Corpus
+from relsift.core.data.text import MARKUP
 from relsift.core.model.extractions import Argument, arguments_of, texts_of
 
 _POSSESSIVE = ("his", "its", "their")
@@ -77,7 +78,8 @@ def spans_in_text(corpus: Corpus, mentions: Ints) -> list[tuple[int, int]]:
         return [(len(x) + bool(x), len(y)) for x, y in zip(before, whole, strict=True)]
     first = corpus.offsets[rows.sentence]
     start, end = tokens.start_char[first + rows.start], tokens.end_char[first + rows.end - 1]
-    return list(zip(start.tolist(), end.tolist(), strict=True))
+    spans = zip(corpus.sentences.text[rows.sentence], start.tolist(), end.tolist(), strict=True)
+    return [(a - text.count(MARKUP, 0, a), b - text.count(MARKUP, 0, b)) for text, a, b in spans]
 
 
 def _spoken(argument: Argument) -> str:

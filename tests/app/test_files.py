@@ -6,11 +6,14 @@ import sys
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import openpyxl
 import pytest
 import rdflib
 
 import relsift
+from relsift.core.io.inputs import Inputs
+from relsift.core.model.questions import questions_of
 
 ADA = "Ada Lovelace was born in London."
 
@@ -69,6 +72,14 @@ def test_an_unreadable_document_stops_nothing_else(cli, folder, pdf_of):
     assert places(Path("found.jsonl").read_text()) == PLACES
     assert [cli("index", "docs", "-o", "ix").status for _ in range(2)] == [3, 3]
     assert len(relsift.extract("patterns.tsv", "docs").unreadable) == 2
+
+
+def test_a_question_about_markdown_has_no_markup(folder):
+    model = relsift.open_model("patterns.tsv")
+    corpus = model.prepare(Inputs(["docs/c.md"]).read())
+    (question,) = questions_of(corpus, np.array([0]), "born_in", [])
+    spans = [question.text[slice(*span)] for span in (question.head_span, question.tail_span)]
+    assert (question.text, spans) == (ADA, ["Ada Lovelace", "London"])
 
 
 def test_a_pdf_can_be_piped(cli, folder, monkeypatch):
