@@ -71,7 +71,8 @@ def fitting(cell: str, corpus: Corpus) -> Bools:
     types = corpus.mentions.type.map(lambda name: nearest_type(name, named))
     fits = np.array([_fits(cell, *pair) for pair in product(types.names, repeat=2)], bool)
     head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
-    return fits[head * len(types.names) + tail]
+    fit: Bools = fits[head * len(types.names) + tail]
+    return fit
 
 
 def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> Predictions:
