@@ -15,7 +15,7 @@ import numpy as np
 
 from relsift.config import compose, overrides_of
 from relsift.core import Corpus, Sentence, Symbols, corpus_of, installed
-from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.data.corpus import MAX_TOKENS, NO_RELATIONS
 from relsift.core.data.trees import chain
 from relsift.core.model.model import checked_matches
 from relsift.core.run.pipeline import Run
@@ -23,6 +23,8 @@ from relsift.core.run.stages import Stage
 from relsift.models.folder import load_model, save_model
 from relsift.runs.datasets import EXAMPLE
 from relsift.runs.splits import read_splits
+from relsift.runs.timing import Stopwatch
+from relsift.teaching.run import TaughtRun
 
 
 def check_parser(name: str, **settings: Any) -> None:
@@ -78,6 +80,23 @@ def check_evaluator(name: str, **settings: Any) -> None:
     assert json.loads(json.dumps(first, allow_nan=False)) == first, f"{name} must give plain JSON"
     assert any(isinstance(x, int | float) for x in first.values()), f"{name} gives no number"
     assert first == second, f"evaluator={name} gives other figures the second time"
+
+
+def check_teacher(name: str, **settings: Any) -> None:
+    """It answers every question with a probability or None, and what it teaches runs without it."""
+    own = {f"teacher.{key}": value for key, value in settings.items()}
+    overrides = overrides_of({"teacher": name, "questions": 10, "cache": False, **own})
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder, "relations.tsv")
+        table.write_text("born_in\tPER\tLOC\t$1 was born in $2\n")
+        config = compose([*overrides, "pattern.paths=false"], relations=table)
+        text = replace(example()["train"], relations=NO_RELATIONS)
+        run = TaughtRun(config, {"train": text}, Stopwatch())
+        (lesson,) = run.course.lessons.values()
+        save_model(run.final, Path(folder, "model"))
+        found = load_model(Path(folder, "model")).extract(example()["test"]).predictions
+    assert len(lesson.judged) == 10, f"teacher={name} was not asked"
+    assert len(found), f"teacher={name} teaches that nobody was born anywhere"
 
 
 @cache

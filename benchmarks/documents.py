@@ -19,6 +19,7 @@ from relsift.core import Source
 from relsift.plugins.shared.tables import read_facts
 
 CORPORA = ("news", "wiki", "medline")
+QUICK = ("annotation", "facts", "five", "phrases")
 
 
 def key(name):
@@ -31,7 +32,27 @@ def spellings(argument):
     return [name, text] if text in name or is_value else [name]
 
 
-def scores(folder, split, found, only_new=False):
+class Key:
+    """A split's answers, for all its documents or for some."""
+
+    def __init__(self, folder, split, documents=None):
+        lines = Source(folder / f"answers-{split}.jsonl.gz").lines()
+        answers = (json.loads(line) for _, line in lines)
+        self.answers = [each for each in answers if documents is None or each["id"] in documents]
+        self.expected = defaultdict(list)
+        for number, answer in enumerate(self.answers):
+            sides = [set(map(key, answer[side])) for side in ("head", "tail")]
+            for heads, tails in (sides, sides[::-1]) if answer["symmetric"] else (sides,):
+                self.expected[answer["id"], answer["relation"]].append((number, heads, tails))
+
+    def hits(self, found):
+        """The answers that an extraction or a question states."""
+        head, tail = {*spellings(found.head)}, {*spellings(found.tail)}
+        listed = self.expected[found.source, found.relation]
+        return [number for number, heads, tails in listed if heads & head and tails & tail]
+
+
+def scores(folder, split, found, only_new=False, documents=None):
     """Precision, recall and F1 in percent."""
     table = read_facts(folder / "facts.tsv") if only_new else ()
     known = {(key(fact.head), fact.relation, key(fact.tail)) for fact in table}
@@ -39,21 +60,17 @@ def scores(folder, split, found, only_new=False):
     def is_known(heads, relation, tails):
         return any((head, relation, tail) in known for head in heads for tail in tails)
 
-    answers = [json.loads(line) for _, line in Source(folder / f"answers-{split}.jsonl.gz").lines()]
-    expected, wanted = defaultdict(list), set()
-    for number, answer in enumerate(answers):
-        sides = [set(map(key, answer[side])) for side in ("head", "tail")]
-        for heads, tails in (sides, sides[::-1]) if answer["symmetric"] else (sides,):
-            expected[answer["id"], answer["relation"]].append((number, heads, tails))
-        if not is_known(sides[0], answer["relation"], sides[1]):
-            wanted.add(number)
-    right, wrong = set(), set()
+    truth, right, wrong = Key(folder, split, documents), set(), set()
+    wanted = {
+        number
+        for number, each in enumerate(truth.answers)
+        if not is_known(map(key, each["head"]), each["relation"], [*map(key, each["tail"])])
+    }
     for each in found:
-        place, head, tail = (each.source, each.relation), spellings(each.head), spellings(each.tail)
-        hits = [n for n, heads, tails in expected[place] if heads & {*head} and tails & {*tail}]
-        right.update(hits[:1])
+        head, tail = spellings(each.head), spellings(each.tail)
+        right.update(hits := truth.hits(each)[:1])
         if not hits and not is_known(head, each.relation, tail):
-            wrong.add((*place, head[0], tail[0]))
+            wrong.add((each.source, each.relation, head[0], tail[0]))
     hits, reported = len(right & wanted), len(right & wanted) + len(wrong)
     return 100 * np.array(
         [hits / max(reported, 1), hits / len(wanted), 2 * hits / (reported + len(wanted))]
@@ -63,11 +80,15 @@ def scores(folder, split, found, only_new=False):
 def given(folder):
     """The arguments of `run`, by what the user has."""
     text, names = folder / "train.jsonl.gz", next(folder.glob("names.tsv"), None)
+    five = {"data": text, "facts": folder / "five-facts.tsv"}
+    phrases = {"data": text, "relations": folder / "relations.tsv", "names": names}
     return {
         "annotation": {"data": folder / "annotated"},
         "facts": {"data": text, "facts": folder / "facts.tsv"},
-        "five": {"data": text, "facts": folder / "five-facts.tsv", "names": names},
-        "phrases": {"data": text, "relations": folder / "relations.tsv", "names": names},
+        "five": five | {"names": names},
+        "five-alone": five,
+        "phrases": phrases,
+        "nli": phrases | {"teacher": "nli"},
     }
 
 
@@ -97,5 +118,5 @@ if __name__ == "__main__":
     header = "given", "corpus", "precision", "recall", "F1", "F1, new facts"
     table(
         header,
-        rows(chosen.corpus or CORPORA, chosen.given or given(DATA), chosen.split, chosen.overrides),
+        rows(chosen.corpus or CORPORA, chosen.given or QUICK, chosen.split, chosen.overrides),
     )

@@ -26,7 +26,7 @@ relations: null  # --relations
 facts: null  # --facts
 names: null  # --names
 answers: null  # --answers
-questions: 200  # for a teacher, about each relation
+questions: 400  # for a teacher, about each relation
 encoding: null  # of input that is not UTF-8; by default, UTF-16 or Windows-1252
 language: en
 dates: unknown  # day_first or month_first, for those like 03/04/2020

@@ -163,8 +163,11 @@ def routes(refitter: Refitter, finished: Callable[[], None]) -> Blueprint:
             checked(msgspec.structs.replace(_body(Answer), kind="sentence", verdict="yes")),
         )
         corpus, _ = candidates_in([answer], now.preparer)
+        triggers = lesson_of(now, answer.relation).subject.triggers
         return {
-            "patterns": patterns_from(corpus, now.run.thesaurus) if len(corpus.candidates) else []
+            "patterns": patterns_from(corpus, now.run.thesaurus, triggers)
+            if len(corpus.candidates)
+            else []
         }
 
     @api.get("/trust")

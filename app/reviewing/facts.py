@@ -132,7 +132,8 @@ class FoundFacts:
     def mentions(self, threshold: float) -> Ints:
         """[facts]: how many of each one's mentions reach a threshold."""
         before = offsets_of((self.scores >= threshold).astype(np.int8))
-        return np.diff(before[np.append(self.starts, len(self.scores))])
+        counts: Ints = np.diff(before[np.append(self.starts, len(self.scores))])
+        return counts
 
     def mentions_of(self, pair: tuple[str, str]) -> slice:
         """The places of one fact's mentions."""

@@ -1,5 +1,7 @@
 """Patterns that one sentence suggests, for a person to choose from and edit."""
 
+from collections.abc import Collection
+
 from relsift.core import Corpus
 from relsift.plugins.annotators.spans import covered
 from relsift.plugins.patterns.syntax import formula_safe, literal
@@ -10,8 +12,8 @@ NEARBY = 3  # tokens before the first argument and after the second that may giv
 MOST = 6
 
 
-def patterns_from(corpus: Corpus, thesaurus: Thesaurus) -> list[str]:
-    """For a corpus of one sentence with one candidate: from the narrowest to the widest."""
+def patterns_from(corpus: Corpus, thesaurus: Thesaurus, triggers: Collection[str]) -> list[str]:
+    """For a corpus of one sentence with one candidate. The relation's triggers are tried first."""
     mentions, pair, words = corpus.mentions, corpus.candidates, corpus.words.tolist()
     sides = sorted([(pair.head[0], "$1"), (pair.tail[0], "$2")])
     (left, a), (right, b) = sides
@@ -21,7 +23,8 @@ def patterns_from(corpus: Corpus, thesaurus: Thesaurus) -> list[str]:
 
     def content(tokens: range) -> list[int]:
         inside = (at for at in tokens if 0 <= at < len(words) and not named[at])
-        return [at for at in inside if thesaurus.is_content(words[at])]
+        found = [at for at in inside if thesaurus.is_content(words[at])]
+        return sorted(found, key=lambda at: (words[at] not in triggers, -at))
 
     between = [
         "<*>" if named[at] else literal(words[at])
@@ -29,7 +32,7 @@ def patterns_from(corpus: Corpus, thesaurus: Thesaurus) -> list[str]:
         if not named[at] or at in opens
     ]
     found = [" ".join([a, *between, b])] if len(between) <= LONGEST else []
-    for at in reversed(content(range(start, end))):
+    for at in content(range(start, end)):
         rest = [literal(words[x]) for x in range(at, end)]
         if len(rest) <= NEARBY and not named[at:end].any():
             found.append(" ".join([a, "**", *rest, b]))

@@ -18,7 +18,7 @@ ANCHORS, ANCHOR_WEIGHT = 1000, 250.0  # candidates that are held in place, and t
 PATH_ODDS, PATH_WEIGHT = 1.0, 0.3  # of a trigger's being on the path between the arguments
 ROUNDS, PER_ROUND, CONFIDENT = 2, 15, 0.8
 FOUND_WEIGHT = 0.3  # of a confident pair, which its other sentences share
-MOST_GROWTH = 1.15  # of the candidates above the threshold, in one round
+MOST_GROWTH = 1.2  # of the pairs above the threshold, in one round
 
 
 def bootstrapped(
@@ -56,7 +56,7 @@ def bootstrapped(
             _of_pairs(student, pairs, given, FACT_WEIGHT),
             _of_pairs(student, pairs, found, FOUND_WEIGHT),
         )
-        if _reported(grown) > MOST_GROWTH * _reported(student) + found.sum():
+        if _reported(grown, pairs) > MOST_GROWTH * _reported(student, pairs):
             break
         student = grown
     return student
@@ -69,5 +69,5 @@ def _of_pairs(student: Student, pairs: Ints, chosen: Bools, weight: float) -> Ex
     return student.examples(rows, 1.0, weight * chance / np.bincount(pair, chance)[pair])
 
 
-def _reported(student: Student) -> int:
-    return int((student.logits >= logit(THRESHOLD)).sum())
+def _reported(student: Student, pairs: Ints) -> int:
+    return len(np.unique(pairs[student.logits >= logit(THRESHOLD)]))

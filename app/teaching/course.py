@@ -19,7 +19,6 @@ from relsift.plugins.shared.answers import Answer, number_in
 from relsift.plugins.shared.relation_names import relation_key
 from relsift.teaching.examples import candidates_in
 from relsift.teaching.lesson import Lesson
-from relsift.teaching.student import Examples
 
 WEIGHTS = {"always": np.nan, "never": -50.0}
 UNUSABLE = "answers whose arguments overlap, or whose sentence is too long"
@@ -70,11 +69,7 @@ class Course:
         for name, own in grouped.items():
             if _teaching(own) != _teaching(before[name]):
                 rows = ((self._matches[_place(each)], each.holds) for each in _teaching(own))
-                self.lessons[name].answered = [
-                    Examples(row, np.full(1, float(bool(holds))), np.ones(1))
-                    for row, holds in rows
-                    if row is not None
-                ]
+                self.lessons[name].answered = [(x, bool(y)) for x, y in rows if x is not None]
                 self.lessons[name].refit()
                 self._learned.pop(name, None)
         self.skipped[UNUSABLE] = sum(row is None for row in self._matches.values())

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
 from relsift.core import Question, Rules, Symbols, Weights
 from relsift.core.data.columns import Bools, Ints, Strings, among, strings
 from relsift.core.model.firing import DIGITS, rows_of
 from relsift.core.model.questions import questions_of
-from relsift.teaching.bootstrap import bootstrapped
+from relsift.teaching.bootstrap import THRESHOLD, bootstrapped
 from relsift.teaching.pool import Pool
 from relsift.teaching.student import Examples, Student
 from relsift.teaching.subjects import Subject
 
 # How far a weight is likely to move: a first rule's, a proposed pattern's, and a learned one's.
-PHRASE_SPREAD, PROPOSED_SPREAD, LEARNED_SPREAD = 0.5, 0.2, 0.05
-PERSON_WEIGHT, TEACHER_WEIGHT = 1.5, 3.0
-PRIOR_SAY = 0.4  # how much the phrases' log-odds add to those of a teacher who is not sure
-STEADY, STEADY_FOR = 0.0, 15  # the weight that holds all in place, and the answers that halve it
-RANDOM_TURN, LIKELIEST_TURN = 4, 0  # in each ten questions; the others are the most doubtful
-LEAST_WEIGHT = 0.02  # A lighter rule is left out of the model.
-ANCHORS = 500
+PHRASE_SPREAD, PROPOSED_SPREAD, LEARNED_SPREAD = 0.7, 0.22, 0.05
+ANSWER_WEIGHT = 3.0
+# The first answers would sway everything, so some candidates are held in place while they are few.
+ANCHORS, ANCHOR_WEIGHT, HALF_LIFE = 500, 400.0, 12
+LIKELIEST_EVERY = 10  # questions; the others are the most doubtful
+LEAST_WEIGHT = 0.01  # A lighter rule is left out of the model.
 
 
 class Lesson:
@@ -36,8 +36,8 @@ class Lesson:
             pool.corpus.candidates[self.rows], not subject.description.symmetric
         )
         self.judged: dict[int, float | None] = {}  # by a teacher
-        self.answered: list[Examples] = []  # by a person
-        self._shuffled = np.random.default_rng(seed).permutation(len(self.rows))
+        self.answered: list[tuple[csr_array, bool]] = []  # by a person: matches, and verdict
+        self._anchors = np.random.default_rng(seed).permutation(len(self.rows))[:ANCHORS]
         self.start = prior = first_student(subject, pool)
         if isinstance(given, Examples):
             self.start = prior.taught(given)
@@ -49,14 +49,19 @@ class Lesson:
         """Learn from all the answers so far, whatever their order."""
         start, sure = self.start, {row: x for row, x in self.judged.items() if x is not None}
         rows = np.array([*sure], np.int64)
-        odds = logit(np.array([*sure.values()], float)) + PRIOR_SAY * (start.logits[rows] + 1)
-        count = len(rows) + sum(len(each.target) for each in self.answered)
-        anchors = self._shuffled[: ANCHORS * bool(count)]
-        steady = STEADY * 0.5 ** (count / STEADY_FOR) / ANCHORS
+        # A teacher who is not sure gives evidence, which adds to what the phrases say.
+        odds = logit(np.array([*sure.values()], float)) + start.logits[rows] - logit(THRESHOLD)
+        if not (count := len(rows) + len(self.answered)):
+            self.student = start
+            return
+        held = ANCHOR_WEIGHT * 0.5 ** (count / HALF_LIFE) / ANCHORS
         self.student = start.taught(
-            start.examples(rows, expit(odds), TEACHER_WEIGHT),
-            start.examples(anchors, expit(start.logits[anchors]), steady),
-            *(each._replace(weight=PERSON_WEIGHT * each.weight) for each in self.answered),
+            start.examples(rows, expit(odds), ANSWER_WEIGHT),
+            start.examples(self._anchors, expit(start.logits[self._anchors]), held),
+            *(
+                Examples(row, np.full(1, float(x)), np.full(1, ANSWER_WEIGHT))
+                for row, x in self.answered
+            ),
         )
 
     def choose(self, count: int, settled: Bools, asked: int) -> Ints:
@@ -69,7 +74,7 @@ class Lesson:
         doubt = -np.abs(logits - logit(np.clip(self.subject.threshold, 0.05, 0.5)))
         chosen = []
         for turn in range(asked, asked + min(count, int(open_rows.sum()))):
-            worth = {RANDOM_TURN: self._shuffled, LIKELIEST_TURN: logits}.get(turn % 10, doubt)
+            worth = doubt if turn % LIKELIEST_EVERY else logits
             rows = np.flatnonzero(fresh if fresh.any() else open_rows)
             chosen.append(row := rows[worth[rows].argmax()])
             open_rows[row] = False
@@ -89,7 +94,7 @@ class Lesson:
         if subject.learned and student is self.start:
             rules = subject.learned.rules
         else:
-            patterns = Symbols.of(self.pool.patterns)
+            patterns = self.pool.patterns
             weight = np.bincount(patterns.ids, student.weight).astype(float).round(DIGITS)
             kept = np.argsort(-np.abs(weight), kind="stable")[:most]
             kept = kept[np.abs(weight[kept]) >= LEAST_WEIGHT]
@@ -124,9 +129,9 @@ class Lesson:
 
 def first_student(subject: Subject, pool: Pool) -> Student:
     """One that knows a relation's first rules, and may learn any proposed pattern."""
-    own = np.array([pattern in subject.rules for pattern in pool.patterns]) & ~pool.proposed
+    own = pool.patterns.test(subject.rules.__contains__) & ~pool.proposed
     weight = np.zeros(len(own))
-    weight[own] = [subject.rules[pool.patterns[column]] for column in np.flatnonzero(own).tolist()]
+    weight[own] = [subject.rules[pattern] for pattern in pool.patterns[own].tolist()]
     spread = own * PHRASE_SPREAD + pool.proposed * PROPOSED_SPREAD
     if subject.learned:
         spread = (own | pool.proposed) * LEARNED_SPREAD

@@ -28,7 +28,7 @@ class Pool:
     corpus: Corpus
     trees: Trees | None
     rows: dict[str, Ints]  # each relation's candidates
-    patterns: list[str]
+    patterns: Symbols  # One may stand twice: as a first rule, and as proposed.
     proposed: Bools  # [patterns]: from the text; the others are some relation's first rules
     matchers: tuple[Matcher, Matcher]  # of the first rules, and of the proposed patterns
     matches: csr_array  # [candidates, patterns]
@@ -72,7 +72,7 @@ class Pool:
             corpus,
             trees,
             rows,
-            first + proposed,
+            Symbols.of(first + proposed),
             is_proposed,
             matchers,
             matches,

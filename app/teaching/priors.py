@@ -29,12 +29,20 @@ _TRIGGERED = {
     "T *{0,1} A && B": 1.2,  # director Kurosawa
     "B *{0,1} T && A": 0.9,  # the Nobel prize
     "B[T] && A": 1.9,
-    "B ** T ** by *{0,4} A": 1.5,  # the passive
-    "B 's *{0,3} T *{0,2} A": 1.5,  # Kennedy's killer, Oswald
 }
-# Where both arguments may have one type, only the order tells them apart.
-_ORDERED = {"B ** A": -0.7, "A ** T by *{0,3} B": -3.5, "B ** T *{0,2} A": 1.2}
 _UNORDERED = {"B ** A": -0.3, "B ** T ** A": 1.8}
+_UNORDERED_ENGLISH = {"B ** T ** by *{0,4} A": 1.5, "B 's *{0,3} T *{0,2} A": 1.5}
+# Where both arguments may have one type, only the grammar tells them apart.
+_ORDERED = {"B ** A": -0.7, "B *{0,4} T *{0,3} A": -2.0}
+_ORDERED_ENGLISH = {
+    "B ** T ** by *{0,4} A": 2.0,  # the passive
+    "B *{0,4} T by *{0,2} A": 2.0,
+    "A ** T by *{0,3} B": -5.5,
+    "B ** 's|his|her|its|their|whose *{0,2} T *{0,2} A": 3.0,  # Kennedy's killer, Oswald
+    "A ** 's|his|her|its|their|whose *{0,2} T *{0,1} B": -2.5,
+    "T of B *{0,3} by *{0,3} A": 2.0,  # the purchase of Nokia by Microsoft
+    "T of A && B": -2.5,
+}
 
 # That something belongs to a place or a body is mostly said with no verb at all.
 _BELONGING = word_set("""
@@ -91,17 +99,20 @@ def prior_rules(
 
 def _shapes(description: Description, phrase: Phrase, thesaurus: Thesaurus) -> dict[str, float]:
     heads, tails = ({*map(broad_type, x)} for x in (description.head_types, description.tail_types))
-    alike = not (heads and tails and heads.isdisjoint(tails))
-    shapes = _TRIGGERED | ({} if description.symmetric else _ORDERED if alike else _UNORDERED)
-    if not thesaurus.english:
-        return {shape: x for shape, x in shapes.items() if not {"by", "'s"} & {*shape.split()}}
-    if {*filter(thesaurus.is_content, phrase.words)} <= _BELONGING:
+    alike, english = not (heads and tails and heads.isdisjoint(tails)), thesaurus.english
+    is_passive, shapes = english and phrase.preposition == "by", dict(_TRIGGERED)
+    if alike and not description.symmetric:
+        shapes |= _ORDERED | (_ORDERED_ENGLISH if english else {})
+        if is_passive:  # It says what the active says with its arguments swapped.
+            swap = str.maketrans("AB", "BA")
+            return {shape.translate(swap): x for shape, x in shapes.items() if "P" not in shape}
+    elif not description.symmetric:
+        shapes |= _UNORDERED | (_UNORDERED_ENGLISH if english and not is_passive else {})
+    if english and {*filter(thesaurus.is_content, phrase.words)} <= _BELONGING:
         if heads == tails == {"place"}:
             shapes |= _VERBLESS | _VERBLESS_PLACES
         elif not alike:
             shapes |= _VERBLESS | _VERBLESS_UNORDERED
-    if phrase.preposition == "by":  # It is passive itself.
-        return {shape: x for shape, x in shapes.items() if "by" not in shape.split()}
     return shapes
 
 

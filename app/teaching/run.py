@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -149,6 +149,11 @@ class TaughtRun(Run):
             return self.model
         model = self.model_of(self._as_configured(self.course), self.choices)
         return replace(model, rejected=self.course.rejections())
+
+    @property
+    def entity_types(self) -> Set[str]:
+        findable = self.preparer.knowledge().types if self.teaches else ()
+        return super().entity_types | {*findable}
 
     @property
     def funnel(self) -> Funnel:

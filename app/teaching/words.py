@@ -25,7 +25,7 @@ _FUNCTION_WORDS |= word_set("'s a also an and her his it its one or that the the
 COMMON = 30_000  # English words that are searched, besides those of the text
 SIMILAR, SAME_CLASS = 0.55, 0.08  # the least cosine of a similar word; what a shared class adds
 MOST_SIMILAR = 8
-NEARLY_ALL = 0.9  # the share of a prefix's uses that must be wanted, for it to stand for them
+NEARLY_ALL = 0.8  # the share of a prefix's uses that must be wanted, for it to stand for them
 FREQUENT = 0.004  # In another language, a short word with this share of the tokens is grammar.
 
 
@@ -70,7 +70,9 @@ class Thesaurus:
         """Some words, and all that share a stem with one of them."""
         stem, found = self._stem, {*words}
         for word in [*found]:
-            found.update(w for w in self._by_start.get(word[:3], ()) if stem(w) == stem(word))
+            # A stemmer takes "publication" for "public", which is too much shorter to be its form.
+            near = (w for w in self._by_start.get(word[:3], ()) if len(w) > len(word) - 5)
+            found.update(w for w in near if stem(w) == stem(word))
         return frozenset(found)
 
     def pattern_for(self, words: frozenset[str]) -> str:

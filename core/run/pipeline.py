@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, cached_property
@@ -158,8 +158,13 @@ class Run:
             choices["pattern"],
             choices["scorer"],
             weights,
-            tuple(sorted(self.splits["train"].mentions.type.names)),
+            tuple(sorted(self.entity_types)),
         )
+
+    @property
+    def entity_types(self) -> Set[str]:
+        """Those that the model knows."""
+        return {*self.splits["train"].mentions.type.names}
 
     @property
     def funnel(self) -> Funnel:

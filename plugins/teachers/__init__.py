@@ -19,7 +19,7 @@ class NliSettings:
     """
 
     model: str = "cross-encoder/nli-deberta-v3-xsmall"
-    even_odds: float = 0.965
+    even_odds: float = 0.955
 
     def __post_init__(self) -> None:
         check_bounds(self, even_odds=(0.001, 0.999))

@@ -7,6 +7,7 @@ import relsift
 
 OWN_TEXT = Path(__file__).parents[2] / "examples" / "own_text"
 QUICK = "parser=left_branching", "pattern=surface"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 @pytest.fixture(scope="session")
@@ -27,3 +28,12 @@ def learned(tmp_path_factory, private_cache):
 def project(learned, cli):
     """Work in a copy of it."""
     shutil.copytree(learned, ".", dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=QUIET)

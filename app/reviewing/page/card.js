@@ -44,11 +44,14 @@ export function questionCard({ kind, lead, load, nothing }) {
   function show(asked) {
     question = asked;
     if (!question) return fill(element, nothing(), h("div.actions", button(".quiet", "Undo", "u")));
+    // A sample judges a row of the table, so a wrong link of a name must show.
+    const { head, tail, head_name, tail_name } = question.answer;
+    const names = kind === "sample" ? [head_name || head, tail_name || tail] : question.names;
     fill(
       element,
       h("p.note.row", h("span.cause", question.answer.relation), h("span.source", question.answer.document)),
       h("p.sentence", { dir: "auto" }, sentence(question)),
-      h("p.asked", h("span.note", lead), h("span", { dir: "auto" }, statement(question), "?")),
+      h("p.asked", h("span.note", lead), h("span", { dir: "auto" }, statement({ ...question, names }), "?")),
       h("div.actions.verdicts", button(".yes", "Yes", "y"), button(".no", "No", "n"), button("", "Skip", "s")),
       h("div.actions", button(".quiet", "Undo", "u"), button(".quiet", "Document", "d"),
         kind === "sentence" && button(".quiet", "Correct the names", "e")),

@@ -9,7 +9,7 @@ import { trustPart } from "./trust.js";
 
 const PARTS = { teach: teachPart, facts: factsPart, patterns: patternsPart, trust: trustPart, relations: relationsPart };
 const STAGES = {
-  read: "Reading the documents", tokenise: "Finding sentences", "find entities": "Finding names",
+  start: "Starting", read: "Reading the documents", tokenise: "Finding sentences", "find entities": "Finding names",
   link: "Linking names", label: "Looking for the known facts", tag: "Parsing", parse: "Parsing",
 };
 const GONE = "The server does not answer. All that the page confirmed is saved: run `relsift review` again to go on.";

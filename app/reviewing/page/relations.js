@@ -31,7 +31,7 @@ export function relationsPart() {
     const added = page.state.answers.relation.find((answer) => answer.relation === each.relation);
     const sides = [each.head_types, each.tail_types].map((side) => side.join(" or ") || "any");
     return h(
-      "div.relation",
+      "div.described",
       h("p.row", h("span", h("strong", each.relation), h("span.note", ` ${sides.join(each.symmetric ? " ↔ " : " → ")} · ${counted(each.facts, "fact")}`)),
         added && h("button.quiet", { onclick: () => withdraw(added) }, "Take back")),
       h("p.actions", each.phrases.map((phrase) => h("code", phrase))),

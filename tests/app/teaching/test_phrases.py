@@ -1,0 +1,58 @@
+import pytest
+
+from relsift.core import Sentence, corpus_of
+from relsift.teaching.phrases import phrase_for
+from relsift.teaching.words import Thesaurus
+
+TEXT = corpus_of(
+    [
+        Sentence(
+            [
+                "It",
+                "is",
+                "based",
+                "in",
+                "Oslo",
+                ",",
+                "where",
+                "he",
+                "died",
+                "and",
+                "she",
+                "was",
+                "born",
+            ]
+        )
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("org:BasedIn", "$1 is based in $2"),
+        ("born_in", "$1 was born in $2"),
+        ("died in", "$1 died in $2"),
+        ("WORKS_FOR", "$1 works for $2"),
+        ("acquired", "$1 acquired $2"),
+        ("owned_by", "$1 was owned by $2"),
+        ("founder_of", "$1 is the founder of $2"),
+        ("/film/film/director", "$2 is the director of $1"),
+        ("has_capital", "$2 is the capital of $1"),
+    ],
+)
+def test_a_name_suggests_a_phrase(name, phrase):
+    assert phrase_for(name, TEXT, english=True) == phrase
+
+
+def test_a_word_is_widened_by_stem_family_and_likeness():
+    thesaurus = Thesaurus(TEXT, "en")
+    assert {"sponsors", "sponsoring"} <= thesaurus.triggers(["sponsored"]).forms
+    assert {"buy", "acquisition"} <= thesaurus.triggers(["bought"]).forms
+    assert "denounced" in thesaurus.triggers(["criticized"]).similar
+    assert "public" not in thesaurus.triggers(["published"]).forms
+
+
+def test_a_prefix_stands_only_for_words_that_are_wanted():
+    thesaurus = Thesaurus(TEXT, "en")
+    assert thesaurus.pattern_for(thesaurus.forms(["murder", "star"])).startswith("murder~|star|")
