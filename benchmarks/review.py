@@ -3,7 +3,7 @@
     python benchmarks/review.py [--dev] [--corpus NAME] [--way WAY] [--figure FILE]
 
 Test F1 after some answers for each relation: to the questions that are chosen, to random ones, and
-to chosen ones after `teacher=nli`. Then how often the interval of a sample holds the true precision.
+to chosen ones after `teacher=nli`. Then how often a sample's interval holds the true precision.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from relsift.reviewing.trust import measure
 
 STEPS = (0, 5, 10, 20, 50, 100)
 WAYS = {"chosen": "phrases", "random": "phrases", "after nli": "nli"}
+LABELS = {"chosen": "chosen questions", "random": "random ones", "after nli": "after teacher=nli"}
 SAMPLE, SEEDS = 30, 20
 
 
@@ -73,15 +74,7 @@ def draw(means, file):
         for (way, f1), colour in zip(
             means.items(), ("#0072b2", "#8a94a0", "#009e73"), strict=False
         ):
-            axes.plot(
-                STEPS,
-                f1,
-                "o-",
-                color=colour,
-                label=f"{way} questions".replace(
-                    "after nli questions", "chosen questions, after teacher=nli"
-                ),
-            )
+            axes.plot(STEPS, f1, "o-", color=colour, label=LABELS[way])
         axes.set(xlabel="answers for each relation", ylabel="mean F1")
         axes.legend(frameon=False)
         figure.savefig(file, metadata={"Date": None, "Creator": None})
@@ -106,8 +99,6 @@ if __name__ == "__main__":
 
     table(("questions", "corpus", *map(str, STEPS)), rows())
     if covered:
-        print(
-            f"The interval held the true precision in {np.mean(covered):.1%} of {len(covered)} samples."
-        )
+        print(f"The interval held the truth in {np.mean(covered):.1%} of {len(covered)} samples.")
     if chosen.figure:
         draw(means, chosen.figure)

@@ -31,7 +31,7 @@ def print_metrics(metrics: Metrics) -> None:
         if name in BOOKKEEPING or (taught and not taught["measured"]):
             continue
         if "per_relation" in figures:
-            _print_relations(figures, with_evidence=not taught)
+            _print_relations(figures, {} if not taught else taught["relations"])
         else:
             print_table(name.capitalize(), ("", ""), _flattened(figures))
     if taught:
@@ -90,7 +90,7 @@ def _print_teaching(relations: Metrics) -> None:
     )
 
 
-def _print_relations(figures: Metrics, with_evidence: bool) -> None:
+def _print_relations(figures: Metrics, taught: Metrics) -> None:
     rows = {**figures["per_relation"], "all (micro-average)": figures}
     rows |= {label: figures[key] for key, label in _FURTHER_ROWS.items() if key in figures}
     title, precision = "Scores", "precision"
@@ -105,7 +105,8 @@ def _print_relations(figures: Metrics, with_evidence: bool) -> None:
         ("relation", precision, "recall", "F1", "reported", "gold"),
         ([name, *(row[key] for key in _SCORES)] for name, row in rows.items()),
     )
-    if with_evidence and (evidence := figures.get("evidence")):
+    lines = figures.get("evidence", {}).items()
+    if evidence := {name: row for name, row in lines if not taught.get(name, {}).get("phrases")}:
         lines = ([name, row["examples"], row["outcome"]] for name, row in evidence.items())
         print_table("Relations", ("relation", "examples", "outcome"), lines)
 

@@ -9,16 +9,17 @@ from relsift.core import UserError
 from relsift.core.io.sources import AnyPath
 from relsift.reviewing.folder import started, stored_config
 from relsift.reviewing.review import Review
+from relsift.runs.in_memory import as_files
 
 
 def review(
     run: AnyPath | None = None,
     *overrides: str,
-    data: AnyPath | None = None,
-    relations: AnyPath | None = None,
-    facts: AnyPath | None = None,
-    names: AnyPath | None = None,
-    answers: AnyPath | None = None,
+    data: Any = None,
+    relations: Any = None,
+    facts: Any = None,
+    names: Any = None,
+    answers: Any = None,
     output: AnyPath | None = None,
     serve: bool = True,
     port: int = 0,
@@ -47,11 +48,15 @@ def review(
     if folder is None or (run and output):
         raise UserError("a review needs one folder", "Name a run, or start one with --data and -o.")
     folder = Path(folder).expanduser()
-    if data is None and (given or any(paths.values())):
+    if data is None and (given or any(each is not None for each in paths.values())):
         raise UserError(
             "a run is reviewed with its own tables and settings", "To change them, give --data too."
         )
-    config = stored_config(folder) if data is None else started(folder, given, paths)
+    config = (
+        stored_config(folder)
+        if data is None
+        else started(folder, given, as_files(paths, folder, False))
+    )
     opened = Review(folder, config, progress)
     if serve:
         from relsift.reviewing.server import serve_page

@@ -7,7 +7,7 @@ from typing import Any, Literal, overload
 from relsift.config import compose, overrides_of
 from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.sources import AnyPath
-from relsift.plugins.shared.answers import ANSWERS
+from relsift.plugins.shared.answers import ANSWERS, holds_answers
 from relsift.runs import execution, run_folder
 from relsift.runs.comparison import Comparison
 from relsift.runs.in_memory import as_files, drop_unused
@@ -56,8 +56,8 @@ def run(
     """
     given = [*overrides, *overrides_of(settings, sweep=multirun)]
     folder = None if output is None else Path(output).expanduser()
-    if folder and (folder / ANSWERS).is_file() and not any(x.startswith("answers=") for x in given):
-        answers = folder / ANSWERS if answers is None else answers
+    if folder and answers is None and not any(x.startswith("answers=") for x in given):
+        answers = folder / ANSWERS if holds_answers(folder / ANSWERS) else None
     tables = {"relations": relations, "facts": facts, "names": names, "answers": answers}
     paths = as_files({"data": data, **tables}, folder, overwrite)
     if multirun:

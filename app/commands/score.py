@@ -71,7 +71,7 @@ def score(
     own = home and not (data or given) and (home.parent / run_folder.CONFIG).is_file()
     if home and own:
         tables = {key: str(path) for key, path in (("facts", facts), ("names", names)) if path}
-        config = Config(run_folder.config_of(home.parent).values | tables)
+        config = Config(execution.config_of(home.parent).values | tables)
     elif data or any(override.startswith("data") for override in given):
         config = compose(["pattern=surface", *given], data=data, facts=facts, names=names)
     else:

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 import numpy as np
@@ -120,8 +120,8 @@ def routes(refitter: Refitter, finished: Callable[[], None]) -> Blueprint:
         rows = table(query := _query())
         return {"count": len(rows), "rows": [*rows[query.offset : query.offset + PAGE].records()]}
 
-    @api.get("/facts.<any(tsv, csv):ending>")
-    def download(ending: Literal["tsv", "csv"]) -> Response:
+    @api.get("/facts.<any(tsv, csv, xlsx):ending>")
+    def download(ending: str) -> Response:
         rows = table(_query())
         with tempfile.TemporaryDirectory() as folder:
             cells = (["" if x is None else x for x in row.values()] for row in rows.records())

@@ -34,7 +34,7 @@ def stored_config(folder: Path) -> Config:
         raise UserError(
             "this file was edited, and a review would replace it", "Move it away.", min(edited)
         )
-    return run_folder.config_of(folder, compose().values)
+    return execution.config_of(folder, compose().values)
 
 
 def started(folder: Path, overrides: Sequence[str], paths: Mapping[str, AnyPath | None]) -> Config:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from relsift.config import Config
-from relsift.core import Corpus
+from relsift.core import Corpus, UserError
 from relsift.core.io.inputs import Input, Inputs
 from relsift.core.io.record import Record, content_digest
 from relsift.core.model.extractions import to_json_lines
@@ -19,6 +20,16 @@ from relsift.runs.datasets import locate
 from relsift.runs.results import Result
 from relsift.runs.splits import read_splits
 from relsift.runs.timing import Stopwatch
+
+
+def config_of(folder: Path, defaults: dict[str, Any] | None = None) -> Config:
+    """A run's configuration, with paths that hold in the current folder."""
+    if "data" not in (values := run_folder.decoded(folder / run_folder.CONFIG)):
+        raise UserError(
+            "damaged run: this is no configuration", "Run it again.", folder / run_folder.CONFIG
+        )
+    config = Config((defaults or {}) | values)
+    return config.starting_at(run_folder.base_of(folder, list(config.paths.values())))
 
 
 def read_data(config: Config, watch: Stopwatch, model: Model | None = None) -> dict[str, Corpus]:

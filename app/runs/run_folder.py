@@ -11,7 +11,6 @@ from typing import Any
 
 import msgspec
 
-from relsift.config import Config
 from relsift.core import UserError
 from relsift.core.io.folders import drafting, names_in, recover, replace_files
 from relsift.core.io.outputs import HIDDEN, to_json
@@ -114,20 +113,12 @@ def base_of(folder: Path, paths: list[Path]) -> Path:
     return Path() if best == Path.cwd() else best
 
 
-def config_of(folder: Path, defaults: dict[str, Any] | None = None) -> Config:
-    """A run's configuration, with paths that hold in the current folder."""
-    if "data" not in (values := _decoded(folder / CONFIG)):
-        raise UserError("damaged run: this is no configuration", "Run it again.", folder / CONFIG)
-    config = Config((defaults or {}) | values)
-    return config.starting_at(base_of(folder, list(config.paths.values())))
-
-
 def tables_of(path: Path) -> list[Path]:
     """The tables of the run that a folder is, or that a model or its file lies in."""
     path = path.resolve()
     for folder in (path, *path.parents[:2]):
         if (folder / MARK).is_file():
-            config = _decoded(folder / CONFIG)
+            config = decoded(folder / CONFIG)
             tables = [Path(config[k]).expanduser() for k in TABLES if config.get(k)]
             return [base_of(folder, tables) / table for table in tables]
     return []
@@ -159,14 +150,15 @@ def _record_of_first_release(folder: Path) -> Record:
     patterns, manifest = f"{MODEL}/{PATTERNS}", f"{MODEL}/{MODELS.manifest}"
     edited = {name: time > latest for name, time in times.items()}
     edited[patterns] = was_edited(folder / MODEL)
-    scored = _decoded(folder / METRICS).get("relations", {}).get("threshold")
-    if scored is not None and _decoded(folder / manifest).get("threshold", scored) != scored:
+    scored = decoded(folder / METRICS).get("relations", {}).get("threshold")
+    if scored is not None and decoded(folder / manifest).get("threshold", scored) != scored:
         edited[manifest] = True
-    by_hand = patterns in times and "propose" not in _decoded(folder / TIMINGS)  # by `score`
+    by_hand = patterns in times and "propose" not in decoded(folder / TIMINGS)  # by `score`
     return Record({name: "unknown" if edited[name] else "" for name in times}, by_hand=by_hand)
 
 
-def _decoded(file: Path) -> dict[str, Any]:
+def decoded(file: Path) -> dict[str, Any]:
+    """A run's file of YAML or JSON; empty if it is missing or damaged."""
     decode = msgspec.yaml.decode if file.suffix == ".yaml" else msgspec.json.decode
     try:
         return decode(file.read_bytes(), type=dict[str, Any])

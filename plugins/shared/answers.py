@@ -101,6 +101,11 @@ _COLUMNS |= {
 }
 
 
+def holds_answers(path: Path) -> bool:
+    """Whether a file is a table of answers, and not some other that has the same name."""
+    return path.is_file() and "verdict" in find_columns(path, _COLUMNS).places
+
+
 def read_answers(path: Path) -> list[Answer]:
     """The last answer to each question, in the order in which those were given."""
     sheet = find_columns(path, _COLUMNS)

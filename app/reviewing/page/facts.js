@@ -92,7 +92,7 @@ export function factsPart() {
     const none = query.words || query.shown !== "reported" ? "No fact fits this search." : "No fact is reported yet. Answer some questions, or lower a threshold.";
     fill(foot, count ? pager(count, query.offset, (offset) => set({ offset })) : h("p.empty", none));
     const link = (ending) => h("a", { href: `api/facts.${ending}?${new URLSearchParams(asked())}`, download: `facts.${ending}` }, ending.toUpperCase());
-    fill(downloads, "Download", ["tsv", "csv"].map(link));
+    fill(downloads, "Download", ["tsv", "csv", "xlsx"].map(link));
   }
 
   const search = h("input", { type: "search", placeholder: "a name, or words of a sentence", maxLength: 200 });

@@ -132,7 +132,7 @@ def test_a_symmetric_relation_has_one_row():
 
 def test_another_language_is_widened_by_its_stems():
     Path("de.txt").write_text(
-        "Carl Benz gründete Mercedes.\nDann gründen Robert Bosch und Hugo Boss nichts.\nWir gründeten es.\n"
+        "Carl Benz gründete Mercedes.\nDann gründen wir nichts.\nWir gründeten es.\n"
     )
     Path("names.tsv").write_text(
         "Carl Benz\tperson\nRobert Bosch\tperson\nMercedes\tFirma\nVarta\tFirma\n"

@@ -12,7 +12,8 @@ ACQUIRED = Description("acquired", ("org",), ("org",), ("$1 bought $2", "$1 took
     [
         "relation\thead_type\ttail_type\tphrases\nacquired\torg\torg\t$1 bought $2|$1 took over $2",
         "acquired\torg\torg\t$1 bought $2 | $1 took over $2\tFALSE\n\n",
-        "My relations\n\nPhrases;Relation;Subject type;Object Type\r\n$1 bought $2|$1 took over $2;acquired;org;org",
+        "My relations\n\nPhrases;Relation;Subject type;Object Type\r\n"
+        "$1 bought $2|$1 took over $2;acquired;org;org",
         "name,head,tail,phrase 1,phrase 2\nacquired,org,org,$1 bought $2,$1 took over $2",
         "relation,domain,range,phrase\nacquired,org,org,$1 bought $2\nAcquired,,,$1 took over $2",
     ],

@@ -60,7 +60,8 @@ def test_pretrained_models_teach_and_extraction_needs_none(cli):
     script = """if True:
         import sys, relsift
         sys.modules.update(torch=None, transformers=None)
-        print(*((x.head.text, x.head.type) for x in relsift.extract("out", text="Niels Bohr was born in Oslo.")))
+        found = relsift.extract("out", text="Niels Bohr was born in Oslo.")
+        print(*((x.head.text, x.head.type) for x in found))
     """
     assert (
         subprocess.check_output([sys.executable, "-c", script], text=True)
