@@ -17,6 +17,7 @@ from relsift.core.data.corpus import Corpus, Layer
 from relsift.core.data.trees import Trees
 from relsift.core.io import state
 from relsift.core.io.sources import Source
+from relsift.core.model.classes import NO_CLASSES, Classes
 from relsift.core.model.rules import Evidence, Proposals, Weights
 
 if TYPE_CHECKING:
@@ -149,6 +150,8 @@ class PatternType(Protocol):
 
     needs: Needs = frozenset({"trees"})
     needs_to_match: Needs = frozenset()
+    classes: Classes = NO_CLASSES
+    """The word classes that patterns may name. `propose` may set them, and else a model does."""
 
     def propose(self, corpus: Corpus, trees: Trees | None) -> Proposals:
         """The patterns that the labelled candidates suggest."""

@@ -29,8 +29,8 @@ def main(arguments: Namespace) -> int:
         print_comparison(outcome)
     else:
         print_metrics(outcome.metrics)
-        if outcome.rules:
-            print_rules(outcome.rules)
+        if outcome.summary:
+            print_rules(outcome.summary.rules)
     folder = outcome.folder
     log.info(f"see {folder / 'report.html'}" if folder else "add -o DIR to keep the results")
     return int(isinstance(outcome, Comparison) and bool(outcome.failures))

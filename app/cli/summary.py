@@ -1,8 +1,11 @@
 """A run's results in the terminal."""
 
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+import numpy as np
 
 from relsift.cli.terminal import print_frame, print_table
 from relsift.core import Metrics, Rules
@@ -54,7 +57,7 @@ def print_comparison(comparison: Comparison) -> None:
         log.error("error: %s failed: %s", label, cause)
 
 
-def print_rules(rules: Rules, count: int = 10) -> None:
+def print_rules(rules: Rules, count: int = 40) -> None:
     """The first rules of as many relations as there is room for."""
     seen: dict[str, int] = {}
     turns = []
@@ -62,10 +65,14 @@ def print_rules(rules: Rules, count: int = 10) -> None:
         turns.append(seen.get(relation, 0))
         seen[relation] = turns[-1] + 1
     rows = sorted(sorted(range(len(rules)), key=turns.__getitem__)[:count])
-    columns = rules.relation, rules.pattern, rules.weight, rules.support, rules.precision
-    listed = [column.tolist() for column in columns]
-    header = "relation", "pattern", "weight", "support", "precision"
-    print_table("Best patterns", header, ([column[row] for column in listed] for row in rows))
+    patterns = ("unless " * bool(rules.weight[row] < 0) + rules.pattern[row] for row in rows)
+    shown = rules[np.array(rows, int)]
+    types = (re.sub(r"( \| .*?) \| .*", r"\1 | ...", cell) for cell in shown.types)
+    columns = {"relation": shown.relation.tolist(), "pattern": [*patterns], "types": [*types]}
+    columns |= {"support": shown.support.tolist(), "precision": shown.precision.tolist()}
+    columns = {name: column for name, column in columns.items() if name != "types" or any(column)}
+    title = "Best patterns" + f" ({count} of {len(rules)})" * (len(rules) > count)
+    print_table(title, [*columns], zip(*columns.values(), strict=True))
 
 
 def _print_teaching(relations: Metrics) -> None:

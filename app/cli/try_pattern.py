@@ -2,6 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from relsift.cli.arguments import add_data, add_overrides, keywords
 
+_LISTED = 40  # words of a class
 _STYLES = {"head": "bold blue", "tail": "bold green", "pattern": "bold dark_orange3"}
 _BRACKETS = {"head": "[$1 {}]", "tail": "[$2 {}]", "pattern": "«{}»"}
 
@@ -30,6 +31,9 @@ def main(arguments: Namespace) -> None:
     trial = try_pattern(arguments.pattern, arguments.data, *arguments.overrides, **options)
     out = console()
     out.print(f"{trial.pattern} matches {trial.matched:,} of {trial.candidates:,} candidates\n")
+    for name, words in trial.classes.items():
+        more = f" and {len(words) - _LISTED:,} more" * (len(words) > _LISTED)
+        out.print(printable(f"{name} is {'|'.join(words[:_LISTED])}{more}"), end="\n\n")
     print_frame("By relation", trial.relations)
     for attempt in trial.attempts:
         line = Text()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, repeat
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,20 @@ from relsift.core.choice import Choice
 from relsift.core.data.columns import strings
 from relsift.core.io.outputs import scratch_in
 from relsift.core.io.sources import AnyPath, files_under
+from relsift.core.model.classes import (
+    CLASS_NAME,
+    Classes,
+    class_name,
+    classes_in,
+    names_in,
+    naming_words,
+)
 from relsift.core.model.model import Model
 from relsift.core.run.preparer import Preparer
 from relsift.models.folder import PATTERNS, save_model
 from relsift.models.opening import model_folder, open_model
 from relsift.models.private_words import PrivateWords
+from relsift.plugins.patterns.classes import is_shipped
 
 NOTICE = "README.md"
 _LOST = "Names that the recogniser misses, such as terms in lower case, now need `--names`."
@@ -75,6 +84,8 @@ def export(model: AnyPath, *, output: AnyPath) -> Export:
         f"{len(facts):,} facts, all listed names, the patterns' examples, and the tables' digests",
         f"{dropped:,} patterns that spell a listed name, or a rare word of one",
     ]
+    if loaded.weights.classes:
+        removed.append("such words in the word classes, and all rare words in the shipped classes")
     if loaded.rejected:
         removed.append(f"{len(loaded.rejected):,} rejected facts, which it may report again")
     patterns = (
@@ -93,13 +104,34 @@ def export(model: AnyPath, *, output: AnyPath) -> Export:
 
 
 def _without_private_rules(model: Model, private: PrivateWords) -> Model:
-    rules = model.weights.rules
-    public = {pattern for pattern in set(rules.pattern) if not private.in_pattern(pattern)}
+    rules, (renamed, classes) = model.weights.rules, _public_classes(model.weights.classes, private)
+    public = {
+        pattern: CLASS_NAME.sub(lambda name: renamed.get(name[0], name[0]), pattern)
+        for pattern in set(rules.pattern)
+        if not private.in_pattern(pattern) and renamed.keys() >= set(names_in([pattern]))
+    }
     rules = rules[np.array([pattern in public for pattern in rules.pattern])]
     if not len(rules):
         raise UserError("every pattern spells a listed name", "Write others, or learn from more.")
-    rules = replace(rules, example=strings([""] * len(rules)))
-    return replace(model, weights=replace(model.weights, rules=rules), place_of=None)
+    patterns = strings(public[pattern] for pattern in rules.pattern)
+    rules = replace(rules, pattern=patterns, example=strings([""] * len(rules)))
+    weights = replace(model.weights, rules=rules, classes=classes_in(patterns, classes))
+    return replace(model, weights=weights, place_of=None)
+
+
+def _public_classes(classes: Classes, private: PrivateWords) -> tuple[dict[str, str], Classes]:
+    """The new name of each class that has words left, and those words."""
+    renamed, public = {}, dict[str, list[str]]()
+    for name, words in classes.items():
+        if is_shipped(name, words):  # All its rare words go, or the gaps would show the names.
+            words = [*filter(private.is_ordinary, words)]
+        if kept := [*filterfalse(private, words)]:
+            shown = [word for word in naming_words(name) if not private(word)] or kept[:1]
+            more = chain((word for word in kept if word not in shown), repeat(kept[0]))
+            while class_name(shown) in public:
+                shown.append(next(more))
+            renamed[name], public[class_name(shown)] = class_name(shown), kept
+    return renamed, public
 
 
 def _public(choice: Choice, private: PrivateWords) -> Choice:

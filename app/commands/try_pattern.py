@@ -8,16 +8,29 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from relsift.config import Config, compose, overrides_of
-from relsift.core import BadPattern, Corpus, Sentence, Source, Trees, UserError, sentences_of
+from relsift.core import (
+    BadPattern,
+    Corpus,
+    Matcher,
+    PatternType,
+    Sentence,
+    Source,
+    Trees,
+    UserError,
+    sentences_of,
+)
+from relsift.core.choice import Choice
 from relsift.core.data.columns import Ints, Symbols
 from relsift.core.data.tables import UNTYPED, Mentions, Pairs
 from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Inputs
 from relsift.core.io.sources import AnyPath
+from relsift.core.model.classes import Classes, names_in
 from relsift.core.model.model import checked_matches
 from relsift.core.run.pipeline import Run
 from relsift.frames import Frame
 from relsift.plugins.patterns import syntax
+from relsift.plugins.patterns.classes import words_like
 from relsift.plugins.patterns.explain import explain
 from relsift.runs import execution
 from relsift.runs.timing import Stopwatch
@@ -47,6 +60,7 @@ class Trial:
     matched: int
     relations: Frame  # the pattern's precision and recall for each, if there are labels
     attempts: list[Attempt]
+    classes: Classes  # the words that each of the pattern's classes stood for
 
     def to_pandas(self) -> Any:
         """A data frame with a row for each example."""
@@ -90,24 +104,40 @@ def try_pattern(
             are those marked as in `[$1 Ada] founded [$2:ORG Acme]`, or else any two names.
         limit: How many matches to keep as examples.
     """
-    kind = "graph" if {"<-", "->"} & set(syntax.split(pattern)) else "surface"
+    plain = "mixed" if syntax.PATH in syntax.split(pattern) else "surface"
+    kind = "graph" if syntax.is_graph(pattern) else plain
     given = [f"pattern={kind}", *overrides, *overrides_of(settings)]
     config = compose(given, data=data, facts=facts, names=names)
     use_encoding(config["encoding"])
     choice = config.choices["pattern"]
-    try:
-        matcher = choice.create().compile([pattern])
-    except BadPattern as bad:
-        raise UserError(bad.problem, bad.remedy) from None
+    names_of_classes = names_in([pattern])
+    _compiled(choice, pattern, dict.fromkeys(names_of_classes, ()))  # Faults come before any work.
 
-    corpus, trees = _prepared(config, sentence, parsed=kind == "graph")
-    matches = checked_matches(choice, matcher, corpus, trees, patterns=1)
+    corpus, trees = _prepared(config, sentence, parsed=kind != "surface")
+    classes = {name: words_like(name, corpus, config["language"]) for name in names_of_classes}
+    matches = checked_matches(
+        choice, _compiled(choice, pattern, classes), corpus, trees, patterns=1
+    )
     matched = matches.nonzero()[0]
     shown = matched if len(matched) or sentence is None else np.arange(len(corpus.candidates))
     # Spread over the whole corpus, the examples are less alike than the first few would be.
     shown = shown[np.linspace(0, len(shown) - 1, min(max(limit, 0), len(shown))).astype(int)]
-    attempts = [_attempt(pattern, kind, corpus, row, bool(len(matched))) for row in shown]
-    return Trial(pattern, len(corpus.candidates), len(matched), _tally(corpus, matched), attempts)
+    if trees:
+        tokens = replace(corpus.tokens, head=trees.head, deprel=trees.deprel)
+        corpus = replace(corpus, tokens=tokens)
+    attempts = [_attempt(pattern, classes, corpus, row, bool(len(matched))) for row in shown]
+    tally = _tally(corpus, matched)
+    return Trial(pattern, len(corpus.candidates), len(matched), tally, attempts, classes)
+
+
+def _compiled(choice: Choice, pattern: str, classes: Classes) -> Matcher:
+    pattern_type: PatternType = choice.create()
+    if classes:
+        pattern_type.classes = classes
+    try:
+        return pattern_type.compile([pattern])
+    except BadPattern as bad:
+        raise UserError(bad.problem, bad.remedy) from None
 
 
 def _prepared(config: Config, sentence: str | None, parsed: bool) -> tuple[Corpus, Trees | None]:
@@ -162,13 +192,15 @@ def _tally(corpus: Corpus, matched: Ints) -> Frame:
     )
 
 
-def _attempt(pattern: str, kind: str, corpus: Corpus, candidate: int, matches: bool) -> Attempt:
+def _attempt(
+    pattern: str, classes: Classes, corpus: Corpus, candidate: int, matches: bool
+) -> Attempt:
     ends = np.array([corpus.candidates.head[candidate], corpus.candidates.tail[candidate]])
     row = corpus.mentions.sentence[ends[0]]
     sentence: Sentence = next(sentences_of(corpus.take(np.array([row]))))
     head, tail = (ends - corpus.mention_offsets[row]).tolist()
-    if kind == "surface":
-        used = explain(pattern, sentence, head, tail)
+    if not syntax.is_graph(pattern):
+        used = explain(pattern, sentence, head, tail, classes)
     else:
         named = {word.text for word in syntax.parse(pattern) if isinstance(word, syntax.Word)}
         words = corpus.words[corpus.offsets[row] : corpus.offsets[row + 1]].tolist()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from relsift.core import Rules, UserError, Weights, installed
+from relsift.core.model.classes import classes_in, names_in
 from relsift.core.model.model import Model, Rejection
 from relsift.core.model.store import MODELS, PARSERS
 from relsift.core.registry import STAGES
@@ -67,6 +68,9 @@ def load_model(folder: Path, names: Path | None = None, patterns: Path | None = 
         preparer = Preparer({**preparer.stages, "status": status})
     if missing - {"intercept"} or (missing and choices["scorer"].plugin.name == "weighted"):
         weights = _completed(weights, missing, learned_weights(folder))
+    if set(names_in(weights.rules.pattern)) - weights.classes.keys():  # A row was deleted.
+        classes = {**learned_weights(folder).classes, **weights.classes}
+        weights = replace(weights, classes=classes_in(weights.rules.pattern, classes))
     return Model(
         preparer,
         choices["pattern"],

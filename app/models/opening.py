@@ -12,6 +12,7 @@ from relsift.core.model.model import Model
 from relsift.core.model.store import MODELS
 from relsift.models.folder import load_model
 from relsift.models.pattern_file import read_patterns
+from relsift.plugins.scorers import VETO
 from relsift.runs.run_folder import MODEL
 
 
@@ -58,7 +59,8 @@ def _bare_model(path: Path, names: AnyPath | None, overrides: Sequence[str]) -> 
         weights = Weights(rules)
     else:
         weights, lines, _ = read_patterns(path)
-    unlike_precision = (weights.rules.weight <= 0) | (weights.rules.weight > 1)
+    is_veto = weights.rules.weight == VETO
+    unlike_precision = ((weights.rules.weight <= 0) & ~is_veto) | (weights.rules.weight > 1)
     if unlike_precision.any() and not weights.intercepts:
         raise UserError(
             "these weights mean nothing without the columns intercept and threshold",
@@ -66,7 +68,7 @@ def _bare_model(path: Path, names: AnyPath | None, overrides: Sequence[str]) -> 
             path,
             lines[int(np.argmax(unlike_precision))],
         )
-    scorer = "weighted" if weights.intercepts else "precision"
+    scorer = "weighted" if weights.intercepts else "rules" if is_veto.any() else "precision"
     config = compose(
         ["pattern=surface", f"scorer={scorer}", "status=cues", *overrides], names=names
     )

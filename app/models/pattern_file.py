@@ -11,13 +11,17 @@ import numpy as np
 
 from relsift.core import Rules, Symbols, UserError, Weights
 from relsift.core.data.columns import strings
+from relsift.core.data.text import fold
 from relsift.core.io.sources import AnyPath
+from relsift.core.model.classes import CLASS_NAME, names_in
 from relsift.core.model.rules import read_types
 from relsift.plugins.shared.sheets import Row, read_sheet, write_sheet
 
 COLUMNS = ("relation", "pattern", "types", "weight", "support", "precision", "example")
 OF_RELATION = ("intercept", "threshold", "exclusive")
 """Each row repeats these for its relation, so that rows can be renamed, sorted and deleted."""
+CLASSES = "classes"
+"""The words of each class, once, as in `{like:city,town}=city|town|village`."""
 
 _TRUTH = dict.fromkeys(["true", "yes", "1", "wahr", "vrai", "verdadero", "verdadeiro"], 1.0)
 _TRUTH |= dict.fromkeys(["false", "no", "0", "falsch", "faux", "falso"], 0.0)
@@ -35,8 +39,10 @@ def write_patterns(path: AnyPath, weights: Weights) -> None:
     columns = [rules.columns()[name].tolist() for name in COLUMNS]
     columns.append([weights.intercepts.get(name, "") for name in columns[0]])
     columns += weights.thresholds_of(rules.relation).tolist(), [exclusive] * len(rules)
+    if weights.classes:
+        columns.append(_class_cells(weights))
     rows = ([cell if cell == cell else "" for cell in row] for row in zip(*columns, strict=True))
-    write_sheet(path, COLUMNS + OF_RELATION, rows)
+    write_sheet(path, (*COLUMNS, *OF_RELATION, CLASSES)[: len(columns)], rows)
 
 
 def read_patterns(path: AnyPath) -> PatternFile:
@@ -45,6 +51,7 @@ def read_patterns(path: AnyPath) -> PatternFile:
     records = [dict(zip(header, row.cells, strict=False)) for row in rows]
     numbers = np.empty((len(rows), 3))
     given: dict[str, dict[str, float]] = {column: {} for column in OF_RELATION}
+    classes: dict[str, list[str]] = {}
     for index, (row, record) in enumerate(zip(rows, records, strict=True)):
         try:
             if len(row.cells) > len(header):
@@ -52,6 +59,8 @@ def read_patterns(path: AnyPath) -> PatternFile:
             if not (record.get("relation") and record.get("pattern")):
                 raise ValueError("a row needs both a relation and a pattern")
             read_types(record.get("types", ""))
+            if "{like:" in record.get(CLASSES, ""):
+                _read_classes(record[CLASSES], classes)
             numbers[index] = [_number(record.get(name, ""), name) for name in COLUMNS[3:6]]
             cells = [
                 (name, _number(record[name], name)) for name in OF_RELATION if record.get(name)
@@ -78,9 +87,37 @@ def read_patterns(path: AnyPath) -> PatternFile:
     usual = statistics.mode(given["threshold"].values() or [0.0])
     own = {name: value for name, value in given["threshold"].items() if value != usual}
     weights = Weights(
-        rules, usual, any(given["exclusive"].values()), given["intercept"], thresholds=own
+        rules,
+        usual,
+        any(given["exclusive"].values()),
+        given["intercept"],
+        thresholds=own,
+        classes=classes,
     )
     return PatternFile(weights, [row.line for row in rows], {c for c in given if not given[c]})
+
+
+def _class_cells(weights: Weights) -> list[str]:
+    """Each class stands in the last row that names it, so that the best rows stay short."""
+    cells, unwritten = [""] * len(weights.rules), dict(weights.classes)
+    for row, pattern in reversed(list(enumerate(weights.rules.pattern))):
+        if "{like:" in pattern:
+            names = [name for name in names_in([pattern]) if name in unwritten]
+            cells[row] = " ".join(f"{name}={'|'.join(unwritten.pop(name))}" for name in names)
+    return cells
+
+
+def _read_classes(cell: str, classes: dict[str, list[str]]) -> None:
+    """Add those that a cell lists. Raises `ValueError`."""
+    before, *parts = re.split(rf"({CLASS_NAME.pattern})\s*=", cell)
+    for name, listed in zip(parts[::2], parts[1::2], strict=True):
+        words = re.split(r"[|,\s]+", fold(listed).strip("|, "))
+        if odd := re.search(r"[{}\[\]\\~]|^\s*$", listed):
+            raise ValueError(f"{name} must list plain words, and has '{odd[0].strip()}'")
+        if set(classes.setdefault(name, words)) != set(words):
+            raise ValueError(f"{name} is listed twice, with different words")
+    if before.strip():
+        raise ValueError("a class is not of the form '{like:city}=city|town|village'")
 
 
 def _header_and_rows(path: AnyPath) -> tuple[list[str], list[Row]]:

@@ -38,7 +38,7 @@ class PrivateWords:
         self._words = {
             word
             for word in set(map(fold, words)) - particles
-            if len(word) > 1 and not self._is_ordinary(word)
+            if len(word) > 1 and not self.is_ordinary(word)
         }
 
     def __call__(self, text: str) -> bool:
@@ -62,7 +62,8 @@ class PrivateWords:
         stems = (fold(stem) for stem in re.findall(r"(?<=~)\w+|\w+(?=~)", plain))
         return self(plain) or any(map(self._gives_away, stems))
 
-    def _is_ordinary(self, word: str) -> bool:
+    def is_ordinary(self, word: str) -> bool:
+        """Whether it is a common English word, and mostly no name."""
         rank = self._english.rank(word)
         lower = rank < _ORDINARY and self._english.capitalisation[rank] <= 0
         return word.isalpha() and (lower or rank < _FUNCTION_WORDS)
@@ -73,7 +74,7 @@ class PrivateWords:
         # An ending that many names share, such as "~mycin", is a pattern of the language.
         owners = sum(stem in word for word in self._words)
         common = (word for word in self._english.words[:_ORDINARY] if stem in word)
-        return 0 < owners < 3 and not any(map(self._is_ordinary, common))
+        return 0 < owners < 3 and not any(map(self.is_ordinary, common))
 
 
 def _key(name: str) -> str:

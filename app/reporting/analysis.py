@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import Struct, structs
 
-from relsift.core import Corpus, Symbols, Trees, installed
+from relsift.core import Corpus, Rules, Symbols, Trees, Weights, installed
 from relsift.core.data.columns import Ints, among, ranges
 from relsift.core.model.facts import representatives, scored
 from relsift.core.model.firing import are_correct, rows_of
@@ -67,19 +67,22 @@ def analyse(run: Run) -> Analysis:
     gold = np.bincount(corpus.expected.sentence, minlength=len(corpus))
     identity = corpus.sentences.length, corpus.candidates.head, corpus.candidates.tail, gold
     held_out = hashlib.sha256(np.concatenate(identity).tobytes()).hexdigest()
-    parsed = "trees" in run.pattern_type.needs and run.learns
-    examples = _parsed_examples(run.splits["train"], run.trees("train")) if parsed else []
+    _, parsed = run.inputs("train", run.pattern_type.needs & {"trees"} if run.learns else set())
+    examples = _parsed_examples(run.splits["train"], parsed) if parsed else []
     _, trees = run.inputs(run.held_out, run.pattern_type.needs_to_match)
     confusions, quoted = confusions_of(run.model, findings, trees)
     return Analysis(held_out, gold.tolist(), *_claims(run), confusions, examples, quoted, version=2)
 
 
-def with_rule_examples(analysis: Analysis, run: Run) -> Analysis:
+def with_rule_examples(analysis: Analysis, run: Run, summary: Weights | None) -> Analysis:
     """Add the tokens that each rule matches in its example, which only the page needs."""
     needs = run.pattern_type.needs_to_match
     if needs and not run.learns:  # Nothing else would parse the training split.
         return analysis
-    quoted = examples_of_rules(run.model.weights.rules, *run.inputs("train", needs))
+    parts = [run.model.weights, *([summary] if summary else [])]
+    rules = Rules.concat([part.rules for part in parts])
+    classes = {name: words for part in parts for name, words in part.classes.items()}
+    quoted = examples_of_rules(rules, classes, *run.inputs("train", needs))
     for quote in quoted.keys() & analysis.quoted.keys():
         quoted[quote].marks.update(analysis.quoted[quote].marks)
     return structs.replace(analysis, quoted=analysis.quoted | quoted)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,6 +15,7 @@ from msgspec import Struct
 from relsift.core import Corpus, Mention, Rules, Sentence, Trees, sentences_of
 from relsift.core.data.tables import UNTYPED
 from relsift.core.data.text import fold
+from relsift.core.model.classes import Classes
 from relsift.plugins.patterns import syntax
 from relsift.plugins.patterns.explain import explain
 
@@ -33,7 +35,7 @@ class Example(Struct, array_like=True):
 
 
 def examples_of(
-    corpus: Corpus, trees: Trees | None, patterns: Mapping[int, Iterable[str]]
+    corpus: Corpus, trees: Trees | None, patterns: Mapping[int, Iterable[str]], classes: Classes
 ) -> dict[str, Example]:
     """By quote: some candidates, each with the marks of its `patterns`."""
     pairs = corpus.candidates[np.fromiter(patterns, np.int64)]
@@ -46,25 +48,30 @@ def examples_of(
         assert sentence.mentions
         spans = sentence.mentions[head][:2], sentence.mentions[tail][:2]
         example = examples.setdefault(corpus.quote(candidate), Example([*sentence.forms], *spans))
-        heads = trees and trees.head[corpus.offsets[row] : corpus.offsets[row + 1]].tolist()
+        if trees:
+            tree = trees[corpus.offsets[row] : corpus.offsets[row + 1]]
+            labels = tree.deprel.tolist() if tree.deprel else None
+            sentence = replace(sentence, heads=tree.head.tolist(), deprels=labels)
         for pattern in patterns[candidate]:
             with suppress(syntax.Malformed):  # A plugin may have a language of its own.
-                if heads:
-                    used = _path_tokens(pattern, example, heads)
+                if trees and sentence.heads and syntax.is_graph(pattern):
+                    used = _path_tokens(pattern, example, sentence.heads)
                 else:
-                    used = explain(pattern, sentence, head, tail)
+                    used = explain(pattern, sentence, head, tail, classes)
                 if isinstance(used, list):
                     example.marks[pattern] = used
     return examples
 
 
-def examples_of_rules(rules: Rules, train: Corpus, trees: Trees | None) -> dict[str, Example]:
+def examples_of_rules(
+    rules: Rules, classes: Classes, train: Corpus, trees: Trees | None
+) -> dict[str, Example]:
     """The examples of the rules, found again among the labelled candidates."""
     patterns: dict[str, set[str]] = {}
     for quote, pattern in zip(rules.example, rules.pattern, strict=True):
         patterns.setdefault(quote, set()).add(pattern)
     quoted = {c: patterns[q] for c, q in _likely_quotes(train, patterns) if q in patterns}
-    return examples_of(train, trees, {c: sorted(found) for c, found in quoted.items()})
+    return examples_of(train, trees, {c: sorted(found) for c, found in quoted.items()}, classes)
 
 
 def read_quote(quote: str) -> Example:

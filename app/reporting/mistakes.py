@@ -89,7 +89,7 @@ def confusions_of(
         chosen = islice(varied(cases), max(EXAMPLES, len(causes)))
         examples = list(map(described, chosen)) or [described(cases[0])]
         confusions.append(Confusion(*kind, len(cases), examples, dict(causes.most_common())))
-    return confusions, examples_of(corpus, trees, quoted)
+    return confusions, examples_of(corpus, trees, quoted, model.weights.classes)
 
 
 def _cases(model: Model, findings: Findings) -> Iterator[_Case]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from relsift.config import Config
-from relsift.core import Corpus, UserError
+from relsift.core import Corpus, Weights, UserError
 from relsift.core.io.inputs import Input, Inputs
 from relsift.core.io.record import Record, content_digest
 from relsift.core.model.extractions import to_json_lines
@@ -52,6 +52,9 @@ def evaluate(run: Run, config: Config, watch: Stopwatch) -> Result:
         with watch("evaluate"):
             analysis = analyse(run) if run.is_scored else None
             result = replace(result, analysis=analysis, model=_with_tables(run.final, config))
+        if run.learns:
+            with watch("summarise"):
+                result = replace(result, summary=_summary(run))
     metrics["skipped"] = dict(run.skipped)
     return replace(result, timings={stage: round(x, 3) for stage, x in watch.seconds.items()})
 
@@ -67,7 +70,7 @@ def write(result: Result, run: Run, folder: Path, overwrite: bool, record: Recor
     from relsift.reporting.page import write_report
 
     if result.analysis:
-        result = replace(result, analysis=with_rule_examples(result.analysis, run))
+        result = replace(result, analysis=with_rule_examples(result.analysis, run, result.summary))
 
     def fill(draft: Path) -> None:
         result.save(draft)
@@ -78,6 +81,17 @@ def write(result: Result, run: Run, folder: Path, overwrite: bool, record: Recor
 
     run_folder.write_run(folder, overwrite, fill, record)
     return replace(result, folder=folder)
+
+
+def _summary(run: Run) -> Weights | None:
+    """The best patterns. A model of a few rules is its own summary."""
+    from relsift.plugins.scorers.summary import as_model, summarise
+
+    if run.choices["scorer"].plugin.name == "rules":
+        return run.final.weights
+    if not (given := run.to_summarise) or not len(rules := summarise(*given)):
+        return None
+    return as_model(rules, given[0], given[1].corpus)
 
 
 def _with_tables(model: Model, config: Config) -> Model:

@@ -13,15 +13,15 @@ from typing import Any
 
 import msgspec
 
-from relsift.core import Metrics, Rules, UserError
+from relsift.core import Metrics, Rules, UserError, Weights
 from relsift.core.io.outputs import to_json
 from relsift.core.model.model import Model
 from relsift.frames import Frame
 from relsift.models.folder import LEARNED
-from relsift.models.pattern_file import read_patterns
+from relsift.models.pattern_file import read_patterns, write_patterns
 from relsift.reporting.analysis import Analysis
 from relsift.reporting.arcs import Drawing
-from relsift.runs.run_folder import ANALYSIS, CONFIG, METRICS, MODEL, TIMINGS
+from relsift.runs.run_folder import ANALYSIS, CONFIG, METRICS, MODEL, SUMMARY, TIMINGS
 
 BOOKKEEPING = ("funnel", "skipped", "teaching")
 
@@ -35,6 +35,7 @@ class Result:
     folder: Path | None = None
     model: Model | None = None  # only straight after learning; else give `folder` to `extract`
     failure: str = ""  # for a cell of a grid, what stopped it
+    summary: Weights | None = None  # the best patterns: a few rules that each stand alone
 
     @classmethod
     def load(cls, folder: Path) -> Result:
@@ -42,7 +43,7 @@ class Result:
         if not (folder / METRICS).is_file():
             raise UserError(f"not a run: it has no {METRICS}", "Name the -o of a run.", folder)
         try:
-            analysis = None
+            analysis, summary = None, folder / SUMMARY
             if (folder / ANALYSIS).exists():
                 packed = (folder / ANALYSIS).read_bytes()
                 analysis = msgspec.json.decode(gzip.decompress(packed), type=Analysis)
@@ -52,6 +53,7 @@ class Result:
                 msgspec.json.decode((folder / TIMINGS).read_bytes(), type=dict[str, float]),
                 analysis,
                 folder,
+                summary=read_patterns(summary).weights if summary.exists() else None,
             )
         except (msgspec.DecodeError, OSError, EOFError, zlib.error) as error:
             raise UserError(f"damaged run: {error}", "Run it again.", folder) from None
@@ -64,6 +66,8 @@ class Result:
         if self.analysis:
             packed = gzip.compress(msgspec.json.encode(self.analysis), 1, mtime=0)
             (folder / ANALYSIS).write_bytes(packed)
+        if self.summary:
+            write_patterns(folder / SUMMARY, self.summary)
 
     @property
     def figures(self) -> Metrics:
@@ -94,6 +98,10 @@ class Result:
         return Frame.of(self.rules) if self.rules else Frame()
 
     @property
+    def best_patterns(self) -> Frame:
+        return Frame.of(self.summary.rules) if self.summary else Frame()
+
+    @property
     def scores(self) -> Frame:
         """A row for each relation, and a last one for all."""
         parts: Mapping[str, Metrics] = self.figures.get("per_relation", {})
@@ -112,5 +120,6 @@ class Result:
         return f"<Result {shown}>"
 
     def _repr_html_(self) -> str:
-        tables = self.scores._repr_html_() + (self.patterns._repr_html_() if self.rules else "")
+        patterns = self.best_patterns or self.patterns
+        tables = self.scores._repr_html_() + (patterns._repr_html_() if patterns else "")
         return f"<p>Failed: {escape(self.failure)}</p>" if self.failure else tables

@@ -22,7 +22,7 @@ from relsift.plugins.shared.inputs import MARK
 
 CONFIG, METRICS, PREDICTIONS, MODEL = "config.yaml", "metrics.json", "predictions.jsonl", "model"
 TIMINGS, ANALYSIS, REPORT, FIGURES = "timings.json", "analysis.json.gz", "report.html", "figures"
-RESULTS = "results.tsv"
+RESULTS, SUMMARY = "results.tsv", "summary.tsv"
 WAITING = f"{HIDDEN}-cells"
 """In a grid's folder: new cells, which take the old ones' place together with the new table."""
 

@@ -90,6 +90,7 @@ class Course:
             usual,
             intercepts={name: x for part in parts for name, x in part.intercepts.items()},
             thresholds={name: x for name, x in zip(names, own, strict=True) if x != usual},
+            classes={k: v for name in names for k, v in self.lessons[name].subject.classes.items()},
         )
         return self.with_own_rules(weights, names, trying)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from relsift.core import Corpus, Matcher, Relations, Symbols, Trees
+from relsift.core import Corpus, Matcher, Proposals, Relations, Symbols, Trees
 from relsift.core.data.columns import Bools, Floats, Ints, among
 from relsift.core.model.firing import fitting
 from relsift.plugins.patterns import GeneralSettings
@@ -33,6 +33,7 @@ class Pool:
     matchers: tuple[Matcher, Matcher]  # of the first rules, and of the proposed patterns
     matches: csr_array  # [candidates, patterns]
     is_sample: bool
+    proposals: Proposals | None
 
     @classmethod
     def of(
@@ -56,13 +57,14 @@ class Pool:
         relation = Symbols(np.repeat(np.arange(len(rows)), list(map(len, promising))), [*rows])
         guessed = replace(corpus, relations=Relations(pairs.head, pairs.tail, relation))
         general, trees = (
-            GeneralPatterns(settings),
+            GeneralPatterns(replace(settings, classes=False)),
             parse(corpus) if settings.paths and len(kept) else None,
         )
         proposals = general.propose(guessed, trees) if len(kept) else None
         proposed = proposals.patterns if proposals else []
         first = list(dict.fromkeys(pattern for each in subjects for pattern in each.rules))
-        matchers = TrieMatcher(first), general.compile(proposed)
+        classes = {name: words for each in subjects for name, words in each.classes.items()}
+        matchers = TrieMatcher(first, classes), general.compile(proposed)
         matches = _joined(
             matchers[0](corpus), proposals.matches if proposals else matchers[1](corpus, None)
         )
@@ -77,6 +79,7 @@ class Pool:
             matchers,
             matches,
             any(len(own) >= size - 1 for own in rows.values()),
+            proposals,
         )
 
     def match(self, corpus: Corpus) -> csr_array:
@@ -114,7 +117,7 @@ def candidates_for(subject: Subject, text: Corpus) -> Ints:
 def _ranked(text: Corpus, subject: Subject, size: int, random: np.random.Generator) -> Ints:
     """Some of a relation's candidates: the labelled first, and then by its first rules."""
     rows, weight = candidates_for(subject, text), np.array([*subject.rules.values()])
-    matcher = TrieMatcher(list(subject.rules))
+    matcher = TrieMatcher(list(subject.rules), subject.classes)
     parts = np.split(rows, range(MATCHED_AT_ONCE, len(rows), MATCHED_AT_ONCE))
     score = np.concatenate(
         [matcher(replace(text, candidates=text.candidates[x])) @ weight for x in parts]

@@ -11,7 +11,16 @@ from pathlib import Path
 import numpy as np
 
 from relsift.config import Config
-from relsift.core import UNTYPED, Corpus, Metrics, UserError, Weights, installed
+from relsift.core import (
+    UNTYPED,
+    Corpus,
+    Evidence,
+    Metrics,
+    Proposals,
+    UserError,
+    Weights,
+    installed,
+)
 from relsift.core.choice import Choice
 from relsift.core.data.columns import Bools, Ints, among
 from relsift.core.io.outputs import HIDDEN
@@ -22,6 +31,7 @@ from relsift.core.run.cache import private_folder
 from relsift.core.run.funnel import Funnel
 from relsift.core.run.pipeline import TO_EXTRACT, Run
 from relsift.core.run.splits import draw_splits
+from relsift.plugins.patterns.general import support_of
 from relsift.plugins.shared.answers import Answer
 from relsift.plugins.shared.descriptions import Description, merge_descriptions
 from relsift.plugins.shared.names import name_key
@@ -170,6 +180,16 @@ class TaughtRun(Run):
     @cached_property
     def extractions(self) -> list[Extraction]:
         return self._in_text if self.teaches and not self._plenty else super().extractions
+
+    @property
+    def to_summarise(self) -> tuple[Proposals, Evidence] | None:
+        if not self.teaches:
+            return super().to_summarise
+        proposals = next(iter(self.course.lessons.values())).pool.proposals
+        if proposals is None or proposals.matches is None:
+            return None
+        text, matches = self.course.labelled_pool(), proposals.matches
+        return replace(proposals, support=support_of(text, matches)), Evidence(text, matches)
 
     def further_metrics(self) -> Metrics:
         if not self.teaches:

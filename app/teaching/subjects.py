@@ -9,6 +9,7 @@ from itertools import product
 
 from relsift.core import UNTYPED, Corpus, UserError, Weights
 from relsift.core.data.entity_types import BUILT_IN, broad_type, nearest_type, type_key
+from relsift.core.model.classes import NO_CLASSES, Classes
 from relsift.core.model.rules import write_types
 from relsift.plugins.shared.descriptions import Description
 from relsift.teaching.bootstrap import THRESHOLD
@@ -34,6 +35,11 @@ class Subject:
     def name(self) -> str:
         """The relation's."""
         return self.description.relation
+
+    @property
+    def classes(self) -> Classes:
+        """The word classes that its first rules name."""
+        return self.learned.classes if self.learned else NO_CLASSES
 
     @property
     def types(self) -> str:
@@ -66,7 +72,8 @@ def subjects_of(
             rules = dict(zip(own.pattern, own.weight.tolist(), strict=True))
             threshold = learned.thresholds.get(each.relation, learned.threshold)
             intercept = learned.intercepts[each.relation]
-            found.append(Subject(each, rules, intercept, threshold, learned=Weights(own)))
+            weights = Weights(own, classes=learned.classes)
+            found.append(Subject(each, rules, intercept, threshold, learned=weights))
         else:
             words = frozenset().union(*(x.forms | x.related for x in triggers))
             found.append(Subject(each, prior_rules(each, triggers, thesaurus), triggers=words))

@@ -166,6 +166,8 @@ class Model:
     @cached_property
     def _pattern_type(self) -> PatternType:
         pattern_type: PatternType = self.pattern.create()
+        if self.weights.classes:
+            pattern_type.classes = self.weights.classes
         return pattern_type
 
     @cached_property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -13,9 +13,34 @@ import numpy as np
 from relsift.core.data.columns import Bools, Floats, Ints, Strings, Symbols, Table, optional
 from relsift.core.data.corpus import Corpus
 from relsift.core.data.tables import Status
+from relsift.core.model.classes import Classes
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+
+class Wording:
+    """What a scorer may know of how patterns read. By default, nothing."""
+
+    def frames(self, pattern: str) -> Sequence[tuple[Hashable, str]]:
+        """Each word that could have alternatives, after a key for the rest. Twins share a key."""
+        return ()
+
+    def merge(self, twins: Sequence[str]) -> str:
+        """The pattern that matches just where any of these twins does."""
+        return twins[0]
+
+    def oddness(self, pattern: str) -> float:
+        """How unlike a person's it is: 0 for plain words, and about 10 for what nobody writes."""
+        return 0.0
+
+    def size(self, word: str) -> int:
+        """How many words a reader sees in one of a frame's."""
+        return 1
+
+    def vectors(self, words: Sequence[str]) -> Floats:
+        """[words, dimensions]: for the words of frames, of unit length, or zero if unknown."""
+        return np.zeros((len(words), 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +52,8 @@ class Proposals:
     proposed: int  # distinct patterns before the bound on support
     matches: csr_array | None = None  # of the training candidates, if proposing found them anyway
     memorising: Bools | None = None  # [patterns]: those that test the arguments' own words
+    classes: Classes = field(default_factory=dict)  # the word classes that the patterns name
+    wording: Wording = field(default_factory=Wording)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +95,7 @@ class Weights:
     intercepts: dict[str, float] = field(default_factory=dict)
     kept: Bools | None = None  # the rules to store; the others serve curves at lower thresholds
     thresholds: dict[str, float] = field(default_factory=dict)  # of the relations with their own
+    classes: Classes = field(default_factory=dict)  # the word classes that the rules name
 
     def thresholds_of(self, relations: Symbols) -> Floats:
         """The threshold of each row's relation."""

@@ -17,6 +17,7 @@ from relsift.core.data.corpus import Corpus
 from relsift.core.data.tables import Status
 from relsift.core.data.trees import Trees
 from relsift.core.errors import UserError
+from relsift.core.model.classes import classes_in
 from relsift.core.model.extractions import Extraction, extractions_of
 from relsift.core.model.firing import DIGITS
 from relsift.core.model.model import Findings, Model, checked_matches
@@ -51,6 +52,9 @@ class Run:
         )
         self.cache, self._blind = stage_cache, cast(Preparer | None, None)
         self.trees: Callable[[str], Trees] = cache(lambda s: self.preparer.parse(self.splits[s]))
+        self._paired_trees: Callable[[str], Trees] = cache(
+            lambda split: self.preparer.parse(self.splits[split], only_paired=True)
+        )
         self.findings: Callable[[str], Findings] = cache(self._find)
 
     def evaluate(self) -> Metrics:
@@ -111,9 +115,9 @@ class Run:
         return proposals
 
     @cached_property
-    def weights(self) -> Weights:
-        """Every rule that the scorer weighed, kept or not."""
-        proposals, scorer = self.proposals, self.choices["scorer"]
+    def evidence(self) -> tuple[Evidence, Evidence]:
+        """Where the proposed patterns match, in train and in dev."""
+        proposals = self.proposals
         with self.watch("match"):
             with self.choices["pattern"].naming_crashes():
                 matcher = self.pattern_type.compile(proposals.patterns)
@@ -125,9 +129,15 @@ class Run:
                 matches = checked_matches(self.choices["pattern"], match, corpus, trees, count)
                 return Evidence(corpus, matches)
 
-            train, dev = evidence("train", proposals.matches), evidence("dev")
+            return evidence("train", proposals.matches), evidence("dev")
+
+    @cached_property
+    def weights(self) -> Weights:
+        """Every rule that the scorer weighed, kept or not."""
+        proposals, (train, dev), scorer = self.proposals, self.evidence, self.choices["scorer"]
         with self.watch("score"), scorer.naming_crashes():
-            return _rounded(scorer.create().fit(proposals, train, dev, self.seed))
+            weights = _rounded(scorer.create().fit(proposals, train, dev, self.seed))
+        return replace(weights, classes=classes_in(weights.rules.pattern, proposals.classes))
 
     @cached_property
     def model(self) -> Model:
@@ -146,6 +156,11 @@ class Run:
     def extractions(self) -> list[Extraction]:
         """What the run shows of its work: the facts of the held-out split."""
         return extractions_of(self.findings(self.held_out))
+
+    @property
+    def to_summarise(self) -> tuple[Proposals, Evidence] | None:
+        """What its best patterns are chosen from."""
+        return self.proposals, self.evidence[0]
 
     def further_metrics(self) -> Metrics:
         """Beside the evaluator's."""
@@ -188,7 +203,7 @@ class Run:
     def inputs(self, split: str, needs: Needs) -> tuple[Corpus, Trees | None]:
         """A split and its trees, with tags and trees only if they are needed."""
         corpus, _ = self.preparer.for_patterns(self.splits[split], needs - {"trees"})
-        return corpus, self.trees(split) if "trees" in needs else None
+        return corpus, self._paired_trees(split) if "trees" in needs else None
 
     def _as_new(self, train: Corpus, held_out: Corpus) -> Corpus:
         """Held-out documents with the mentions that a finder which has not seen them finds."""

@@ -98,16 +98,16 @@ class Preparer:
         """A tokenised corpus, with tags if the parser needs them."""
         return self.annotate(corpus, "tags") if "tags" in self.stages["parser"].needs else corpus
 
-    def parse(self, corpus: Corpus) -> Trees:
-        """The trees of a tokenised corpus."""
+    def parse(self, corpus: Corpus, only_paired: bool = False) -> Trees:
+        """The trees of a tokenised corpus. If `only_paired`, of its sentences with candidates."""
         corpus = self.for_parser(corpus)
         with self.watch("parse"):
-            return self.stages["parser"].parse(corpus)
+            return self.stages["parser"].parse(corpus, only_paired)
 
     def for_patterns(self, corpus: Corpus, needs: Needs) -> tuple[Corpus, Trees | None]:
         """A prepared corpus and its trees, with tags and trees only if they are needed."""
         tagged = self.annotate(corpus, "tags") if "tags" in needs else corpus
-        return tagged, self.parse(corpus) if "trees" in needs else None
+        return tagged, self.parse(corpus, only_paired=True) if "trees" in needs else None
 
     def keeping(self, layers: Needs) -> Preparer:
         """For new text: just the stages that these layers need, and no cache for it to fill."""

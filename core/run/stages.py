@@ -108,9 +108,16 @@ class Stage:
         annotated = self.cache.get(lambda: (self._key(), corpus.digest), changed, Corpus | None)
         return corpus if annotated is None else annotated
 
-    def parse(self, corpus: Corpus) -> Trees:
-        """A tree for each sentence. One past the length limit is not parsed, but made a chain."""
-        view = _parsers_view(corpus, "trees" in self.needs)
+    def parse(self, corpus: Corpus, only_paired: bool = False) -> Trees:
+        """A tree for each sentence.
+
+        One that is past the length limit or, if `only_paired`, has no candidate, is made a chain.
+        """
+        parsed = _parsable(corpus)
+        if only_paired:
+            paired = corpus.mentions.sentence[corpus.candidates.head]
+            parsed &= np.bincount(paired, minlength=len(corpus)) > 0
+        view = _parsers_view(corpus, parsed, "trees" in self.needs)
 
         def checked() -> Trees:
             with self.choice.naming_crashes():
@@ -122,14 +129,17 @@ class Stage:
         trees = self.cache.get(lambda: (self._key(), view.digest), checked, Trees)
         if len(view) == len(corpus):
             return trees
-        return _spliced(trees, chain(lengths), np.repeat(_parsable(corpus), lengths))
+        return _spliced(trees, chain(lengths), np.repeat(parsed, lengths))
 
     @cached_property
     def _training(self) -> Corpus:
         assert self.training is not None
         if self.choice.group != "parser":
             return self.training()
-        return _parsers_view(self.training(), self.plugin.supervised or "trees" in self.needs)
+        corpus = self.training()
+        return _parsers_view(
+            corpus, _parsable(corpus), self.plugin.supervised or "trees" in self.needs
+        )
 
     def _key(self) -> Any:
         return self.choice.fingerprint, self._training.digest, self.seed
@@ -156,8 +166,8 @@ def _parsable(corpus: Corpus) -> Bools:
     return (corpus.sentences.length > 0) & (corpus.sentences.length <= MAX_TOKENS)
 
 
-def _parsers_view(corpus: Corpus, with_trees: bool) -> Corpus:
-    corpus = (corpus if with_trees else corpus.without_trees()).take(_parsable(corpus))
+def _parsers_view(corpus: Corpus, parsed: Bools, with_trees: bool) -> Corpus:
+    corpus = (corpus if with_trees else corpus.without_trees()).take(parsed)
     unlabelled = np.zeros(len(corpus), bool)
     return Corpus(
         replace(corpus.sentences, labelled=unlabelled, conllu=None),

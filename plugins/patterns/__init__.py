@@ -31,11 +31,25 @@ class GeneralSettings(RecipeSettings):
         argument_words: Whether patterns may test the arguments' own words, which helps but can
             merely memorise known facts. Under distant supervision dev decides whether they stay.
         paths: Whether the parser's paths give patterns too. If not, no tagger or parser runs.
+        classes: Whether patterns may name word classes: shipped for English, and else induced.
     """
 
     min_support: int = 2
     argument_words: bool = True
     paths: bool = True
+    classes: bool = True
+    language: str = "en"
+
+
+@dataclass(frozen=True)
+class MixedSettings(GeneralSettings):
+    """General patterns, and conditions on the words, length and arcs of the path in the tree.
+
+    Attributes:
+        paths: Whether the paths give surface patterns too, which the conditions make needless.
+    """
+
+    paths: bool = False
 
 
 @hookimpl
@@ -46,6 +60,13 @@ def relsift_patterns() -> list[Plugin]:
             f"{__name__}.general:GeneralPatterns",
             GeneralSettings,
             "Small overlapping patterns to be weighed together; matches without a parser",
+            scorer="weighted",
+        ),
+        Plugin(
+            "mixed",
+            f"{__name__}.mixed:MixedPatterns",
+            MixedSettings,
+            "General patterns, and conditions on the path in the tree; matches on a parse",
             scorer="weighted",
         ),
         Plugin(

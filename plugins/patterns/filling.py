@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -20,11 +20,13 @@ from relsift.plugins.patterns.segments import (
     HEAD,
     TAIL,
     TYPES,
+    Reading,
     Segment,
     outermost,
     readings,
 )
 from relsift.plugins.patterns.syntax import (
+    ARC,
     SHAPES,
     Entity,
     Gap,
@@ -35,7 +37,7 @@ from relsift.plugins.patterns.syntax import (
 )
 from relsift.plugins.shared.hashing import combine
 
-_BLANK = re.compile(r"WORD|ITEM|SHAPE|TYPE|(?:PRE|SUF)FIX\d")
+_BLANK = re.compile(r"WORD|ITEM|SHAPE|TYPE|ARROW|ARC|(?:PREFIX|SUFFIX|CLASS)\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +75,13 @@ class Fillings:
 class TemplateFiller:
     """Follows a template's segments as the matcher would, but with every candidate in step."""
 
-    def __init__(self, corpus: Corpus, candidates: Ints) -> None:
-        self.corpus, self.candidates = corpus, candidates
+    def __init__(
+        self, corpus: Corpus, candidates: Ints, class_of: Sequence[Mapping[str, str]] = ()
+    ) -> None:
+        """`class_of` has the name of each word's class, for CLASS0, CLASS1 and so on."""
+        self.corpus, self.candidates, self.class_of = corpus, candidates, class_of
         self.view: Callable[[str], View] = cache(self._view)
+        self._is_arc = corpus.words.test(lambda word: word.startswith(ARC))
         mentions, pairs = corpus.mentions, corpus.candidates[candidates]
         self.types = mentions.type.map(type_name)
         self.arguments = pairs.head, pairs.tail
@@ -92,12 +98,13 @@ class TemplateFiller:
             TAIL: (start[pairs.tail], end[pairs.tail] - start[pairs.tail]),
         }
 
-    def fill(self, template: str) -> Fillings:
+    def fill(self, template: str, read: Callable[[str], list[Reading]] = readings) -> Fillings:
         """Every filling of a template by the candidates."""
         places = count()
         numbered = _BLANK.sub(lambda blank: f"{blank[0]}.{next(places)}", template)
+        numbered = re.sub("ARROW|ARC", r"->\g<0>", numbered)  # to be read as arcs
         parts = []
-        for head_first, segments in readings(numbered):
+        for head_first, segments in read(numbered):
             fillings = Fillings(np.flatnonzero(self.head_first == head_first), {})
             for segment in segments:
                 follow = self._type if segment[0] == TYPES else self._walk
@@ -133,7 +140,7 @@ class TemplateFiller:
                 read = ranges(read + least, ways)
                 continue
             kind, _, place = element.text.partition(".") if type(element) is Word else ("*", "", "")
-            view = self.view(kind)
+            view = self.view(kind.removeprefix(ARC + "->"))
             token = origin[fillings.candidate] + (-read if leftward else read)
             size = view.size[int(leftward)].take(token, mode="clip")
             fits = np.flatnonzero((size > 0) & (size <= room))
@@ -145,19 +152,27 @@ class TemplateFiller:
     def _view(self, kind: str) -> View:
         if kind in ("item", "*"):
             return self._with_entities(alone=kind == "*")
+        words = self.corpus.words
         if kind == "shape":
             text = self.corpus.tokens.form.map(_shape)
         elif kind == "word":
-            text = self.corpus.words.map(literal)
+            text = words.map(literal)
+        elif kind == "arc":
+            text = words.map(lambda arc: arc[1:3] + literal(arc[3:]) if arc[3:] else "")
+        elif kind == "arrow":
+            text = words.map(lambda arc: arc[1:3])
+        elif kind.startswith("class"):
+            text = words.map(lambda word: self.class_of[int(kind[-1])].get(word, ""))
         else:
-            text = _affixes(self.corpus.words, kind[:-1], int(kind[-1]))
+            text = _affixes(words, kind[:-1], int(kind[-1]))
         size = np.array([name != "" for name in text.names], np.int8)[text.ids]
+        size *= self._is_arc == (kind in ("arc", "arrow"))
         return View(text, np.broadcast_to(size, (2, len(size))))
 
     def _with_entities(self, alone: bool) -> View:
         words, rows = self.view("word").text, outermost(self.corpus.mentions)
         start, end = self.start[rows], self.end[rows]
-        ids, size = words.ids.copy(), np.full((2, len(words)), not alone, np.int32)
+        ids, size = words.ids.copy(), np.tile(~self._is_arc * np.int32(not alone), (2, 1))
         size[:, ranges(start, end - start)] = 0
         size[0, start] = size[1, end - 1] = end - start
         ids[start] = ids[end - 1] = len(words.names) + self.types.ids[rows]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,12 +12,14 @@ from scipy.sparse import csr_array
 from relsift.core import Corpus, Matcher, PatternType, Proposals, Trees
 from relsift.core.data.columns import Ints
 from relsift.plugins.patterns import GeneralSettings
-from relsift.plugins.patterns.filling import TemplateFiller
+from relsift.plugins.patterns.classes import partitions
+from relsift.plugins.patterns.filling import Fillings, TemplateFiller
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.paths import Chains, surface_chains
 from relsift.plugins.patterns.syntax import types_in
 from relsift.plugins.patterns.tally import Tallies, Tally, most_associated
 from relsift.plugins.patterns.templates import argument_templates, context_templates
+from relsift.plugins.patterns.wording import SurfaceWording
 
 LONGEST_PATH = 5  # words; a longer path hardly ever recurs
 
@@ -38,16 +40,26 @@ class GeneralPatterns(PatternType):
 
     def propose(self, corpus: Corpus, trees: Trees | None) -> Proposals:
         tally = Tally(corpus, self.settings.min_support)
-        filler = TemplateFiller(corpus, tally.sample)
-        typed = int(np.count_nonzero(corpus.mentions.type.counts())) > 1
-        groups = [_filled(each, filler, tally, False) for each in context_templates(typed)]
-        if trees is not None:
+        settings, typed = self.settings, is_typed(corpus)
+        self.classes, class_of = (
+            partitions(corpus, settings.language).named(corpus) if settings.classes else ({}, [])
+        )
+        filler = TemplateFiller(corpus, tally.sample, class_of)
+        groups = [
+            filled(template, filler.fill(template), tally, False)
+            for template in context_templates(typed, len(class_of))
+        ]
+        groups += self.conditions(corpus, trees, tally, class_of)
+        if trees is not None and settings.paths:
             groups += (
                 _traced(chains, gap, corpus, tally)
                 for chains, gap in _generalised(corpus, trees, tally.related)
             )
         if self.settings.argument_words:
-            groups += (_filled(each, filler, tally, True) for each in argument_templates(typed))
+            groups += (
+                filled(template, filler.fill(template), tally, True)
+                for template in argument_templates(typed, len(class_of))
+            )
 
         found: dict[str, bool] = {}
         for group, rows in zip(
@@ -55,19 +67,47 @@ class GeneralPatterns(PatternType):
         ):
             found |= dict.fromkeys(group.write(rows), group.memorising)
         patterns, memorising = list(found), np.fromiter(found.values(), bool)
-        self._last = patterns, TrieMatcher(patterns)
-        matches = self.compile(patterns)(corpus, None)
-        return Proposals(patterns, _support(corpus, matches), tally.distinct, matches, memorising)
+        self._last = patterns, self.matcher(patterns)
+        matches = self.compile(patterns)(corpus, trees)
+        support = support_of(corpus, matches)
+        return Proposals(
+            patterns,
+            support,
+            tally.distinct,
+            matches,
+            memorising,
+            self.classes,
+            SurfaceWording(corpus, settings.language, self.classes),
+        )
+
+    def conditions(
+        self,
+        corpus: Corpus,
+        trees: Trees | None,
+        tally: Tally,
+        class_of: Sequence[Mapping[str, str]],
+    ) -> Iterator[Family]:
+        """Patterns that test the tree, of which there are none here."""
+        return iter(())
+
+    def matcher(self, patterns: Sequence[str]) -> Matcher:
+        """A new matcher."""
+        return TrieMatcher(patterns, self.classes)
 
     def compile(self, patterns: Sequence[str]) -> Matcher:
-        return self._last[1] if self._last and self._last[0] is patterns else TrieMatcher(patterns)
+        return self._last[1] if self._last and self._last[0] is patterns else self.matcher(patterns)
 
     def entity_types(self, patterns: Sequence[str]) -> set[str]:
         return types_in(patterns)
 
 
-def _filled(template: str, filler: TemplateFiller, tally: Tally, memorising: bool) -> Family:
-    fillings = filler.fill(template)
+def is_typed(corpus: Corpus) -> bool:
+    """Whether its mentions have types that tell them apart."""
+    return int(np.count_nonzero(corpus.mentions.type.counts())) > 1
+
+
+def filled(template: str, fillings: Fillings, tally: Tally, memorising: bool) -> Family:
+    """The patterns that enough of a template's fillings spell."""
     tallies = tally.count(fillings.keys(), fillings.candidate, by_pair=not memorising)
     kept = fillings[tallies.row]
     return Family(tallies, lambda rows: kept[rows].write(template), memorising)
@@ -96,7 +136,7 @@ def _generalised(corpus: Corpus, trees: Trees, candidates: Ints) -> Iterator[tup
             yield chains.only((chosen | ~is_word) & (words > 1)), "**"
 
 
-def _support(corpus: Corpus, matches: csr_array) -> csr_array:
+def support_of(corpus: Corpus, matches: csr_array) -> csr_array:
     """[patterns, relations]: the distinct entity pairs of the relation that the pattern matches."""
     candidate, relation = corpus.labels.nonzero()
     relations = corpus.labels.shape[1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -11,8 +11,9 @@ from scipy.sparse import csr_array
 from relsift.core import Corpus, Trees
 from relsift.core.data.columns import offsets_of
 from relsift.core.data.corpus import MAX_TOKENS
+from relsift.core.model.classes import NO_CLASSES, Classes
 from relsift.core.run.threads import in_shares
-from relsift.plugins.patterns.segments import outermost
+from relsift.plugins.patterns.segments import Reading, outermost, readings
 from relsift.plugins.patterns.trie import SymbolTable, build_trie, unsigned
 from relsift.plugins.patterns.walk import PLACES, Encoded, HashedTrie, Scratch, hash_steps, walk
 from relsift.plugins.shared.compiled import Unsigned
@@ -23,8 +24,13 @@ BATCH = 1 << 14  # candidates a call of the kernel; times PLACES, it must fit 32
 class TrieMatcher:
     """May be called from several threads at once."""
 
-    def __init__(self, patterns: Sequence[str]) -> None:
-        steps, jumps, jump_offsets, self.alphabet = build_trie(patterns)
+    def __init__(
+        self,
+        patterns: Sequence[str],
+        classes: Classes = NO_CLASSES,
+        read: Callable[[str], list[Reading]] = readings,
+    ) -> None:
+        steps, jumps, jump_offsets, self.alphabet = build_trie(patterns, classes, read)
         self.patterns, self.nodes = len(patterns), len(jump_offsets) - 1
         slots = 1 << (3 * len(steps) // 2 + 1).bit_length()
         table, bloom = np.zeros((slots, 3), np.uint32), np.zeros(slots, np.uint32)

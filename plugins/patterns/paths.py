@@ -55,13 +55,13 @@ class Chains:
 
 def graph_chains(corpus: Corpus, heads: Ints, candidates: Ints) -> Chains:
     """Each path from $1 to $2, with the directions of its arcs."""
-    row, offsets, token, link = _paths(corpus, heads, candidates)
+    row, offsets, token, link = trace_paths(corpus, heads, candidates)
     return Chains(row, offsets, _words(corpus, offsets, token), link)
 
 
 def surface_chains(corpus: Corpus, heads: Ints, candidates: Ints) -> Chains:
     """Each path's words in sentence order, `APART` where tokens off the path lie between."""
-    row, offsets, token, _ = _paths(corpus, heads, candidates)
+    row, offsets, token, _ = trace_paths(corpus, heads, candidates)
     word = _words(corpus, offsets, token)
     start, end = token, token + 1
     spans = _spans(corpus, candidates[row])
@@ -92,7 +92,7 @@ def _spans(corpus: Corpus, candidates: Ints) -> Ints:
     return np.column_stack([first, *bounds])
 
 
-def _paths(corpus: Corpus, heads: Ints, candidates: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+def trace_paths(corpus: Corpus, heads: Ints, candidates: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     spans, heads = _spans(corpus, candidates), np.require(heads, np.int32, ["C", "W"])
     items = np.empty((16 * len(candidates), 3), np.int64)
     while (count := _trace(heads, spans, items)) > len(items):

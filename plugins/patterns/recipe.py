@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -14,6 +15,7 @@ from relsift.plugins.patterns import RecipeSettings, paths, syntax
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.paths import Chains, graph_chains, surface_chains
 from relsift.plugins.patterns.syntax import Malformed, Variable, Word, parse, parse_each, types_in
+from relsift.plugins.patterns.wording import SurfaceWording
 
 BATCH = 1 << 16  # candidates whose paths are held at once
 ARCS = syntax.UP, syntax.DOWN
@@ -24,10 +26,11 @@ class SurfacePatterns(PatternType):
         self.settings = settings
 
     def propose(self, corpus: Corpus, trees: Trees | None) -> Proposals:
-        return _propose(surface_chains, corpus, trees, self.settings.min_support)
+        proposals = _propose(surface_chains, corpus, trees, self.settings.min_support)
+        return replace(proposals, wording=SurfaceWording(corpus))
 
     def compile(self, patterns: Sequence[str]) -> Matcher:
-        return TrieMatcher(patterns)
+        return TrieMatcher(patterns, self.classes)
 
     def entity_types(self, patterns: Sequence[str]) -> set[str]:
         return types_in(patterns)

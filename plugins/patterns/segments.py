@@ -25,6 +25,7 @@ from relsift.plugins.patterns.syntax import (
     Element,
     Entity,
     Gap,
+    Like,
     Malformed,
     Shape,
     Sign,
@@ -42,7 +43,7 @@ Reading: TypeAlias = tuple[
 ]  # whether $1 comes first, and the segments if it does
 
 _FREE = (ANY,)
-_IN_BRACKETS = {Word, Shape, Alternatives, Gap}
+_IN_BRACKETS = {Word, Shape, Like, Alternatives, Gap}
 
 
 def readings(pattern: str) -> list[Reading]:

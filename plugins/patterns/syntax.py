@@ -16,6 +16,7 @@ from msgspec import Struct
 from relsift.core import BadPattern
 from relsift.core.data.corpus import MAX_TOKENS
 from relsift.core.data.text import fold
+from relsift.core.model.classes import CLASS_NAME
 
 Parsed = TypeVar("Parsed")
 
@@ -44,10 +45,16 @@ class Shape(Struct, frozen=True):
     name: str
 
 
+class Like(Struct, frozen=True):
+    """`{like:city,town}`: a word of the class that the model lists under this name."""
+
+    name: str
+
+
 class Alternatives(Struct, frozen=True):
     """`in|at`"""
 
-    options: tuple[Word | Shape, ...]
+    options: tuple[Word | Shape | Like, ...]
 
 
 class Gap(Struct, frozen=True):
@@ -77,11 +84,13 @@ class Sign(Struct, frozen=True):
     text: str
 
 
-Element: TypeAlias = Word | Shape | Alternatives | Gap | Entity | Variable | Sign
+Element: TypeAlias = Word | Shape | Like | Alternatives | Gap | Entity | Variable | Sign
 
 STAR, ANY = Gap(1, 4), Gap(0, MAX_TOKENS)
 START, END, EITHER_ORDER = Sign("{start}"), Sign("{end}"), Sign("&&")
 UP, DOWN = Sign("<-"), Sign("->")
+PATH = "{path}"  # What follows it describes the tree; see `conditions.py`.
+ARC = "\0"  # starts the token that stands for an arc of a path, which is no word
 
 _FIXED: dict[str, Element] = {"*": STAR, "**": ANY, "<*>": Entity(None)}
 _FIXED |= {sign.text: sign for sign in (START, END, EITHER_ORDER, UP, DOWN)}
@@ -111,7 +120,8 @@ def literal(token: str) -> str:
     if token.isalnum():
         return token
     escaped = _UNSAFE.sub(_escape, token) or _ESCAPES[""]
-    return "\\" + escaped if _RESERVED.fullmatch(escaped) else escaped
+    is_syntax = _RESERVED.fullmatch(escaped) or escaped.startswith((UP.text, DOWN.text))
+    return "\\" + escaped if is_syntax else escaped
 
 
 def type_name(name: str) -> str:
@@ -131,13 +141,24 @@ def split(pattern: str) -> list[str]:
     return [found[0] for found in _PIECE.findall(pattern)]
 
 
+def is_graph(pattern: str) -> bool:
+    """Whether it is written as a graph pattern: with arrows, and without `{path}`."""
+    pieces = split(pattern)
+    return PATH not in pieces and (UP.text in pieces or DOWN.text in pieces)
+
+
 def parse(pattern: str) -> tuple[Element, ...]:
     """The elements of a surface or graph pattern. Raises `Malformed`.
 
     >>> parse("$1:PER * found~ $2")[:2]
     (Variable(number=1, type='per', words=()), Gap(least=1, most=4))
     """
-    elements = tuple(map(_element, split(pattern)))
+    if PATH in (pieces := split(pattern)):
+        raise Malformed(
+            f"'{pattern}' has a condition on the tree, and needs a parse",
+            rf"Use it in a model learned with pattern=mixed, or write \{PATH} for the token.",
+        )
+    elements = tuple(map(_element, pieces))
     if [each.number for each in elements if type(each) is Variable] not in ([1, 2], [2, 1]):
         raise Malformed(
             f"the pattern '{pattern}' does not have $1 and $2 once each",
@@ -189,16 +210,18 @@ def _element(piece: str) -> Element:
     return Alternatives(tuple(map(_token, options))) if len(options) > 1 else _token(piece)
 
 
-def _token(piece: str) -> Word | Shape:
+def _token(piece: str) -> Word | Shape | Like:
     if piece.isalnum():
         return Word(fold(piece))
     if piece[0] + piece[-1] == "{}" and piece[1:-1] in SHAPES:
         return Shape(piece[1:-1])
+    if CLASS_NAME.fullmatch(piece):
+        return Like(piece)
     if _RESERVED.fullmatch(piece):
         known = {
             "$": "The arguments are $1 and $2, as in '$1:PER[dr.] , $2', with spaces around them",
             "*": "The gaps are *, ** and *{2,5}",
-            "{": "The classes are " + ", ".join(f"{{{name}}}" for name in SHAPES),
+            "{": "The classes are " + ", ".join(f"{{{name}}}" for name in [*SHAPES, "like:WORD"]),
         }.get(piece[0], "Only words and classes can be alternatives")
         raise Malformed(f"'{piece}' means nothing here", f"{known}. For the token, write \\{piece}")
     if not piece.strip("~"):
@@ -215,6 +238,8 @@ def _text(element: Element) -> str:
             return "~" * open_start + literal(text) + "~" * open_end
         case Shape(name):
             return f"{{{name}}}"
+        case Like(name):
+            return name
         case Alternatives(options):
             return "|".join(map(_text, options))
         case Gap(least, most):

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from relsift.core import Plugin, hookimpl
 from relsift.plugins.shared.settings import check_bounds
 
+VETO = -1.0  # the weight of one among a few rules
+
 
 @dataclass(frozen=True)
 class PrecisionSettings:
@@ -43,6 +45,24 @@ class WeightedSettings:
             raise ValueError("precision chooses the threshold, so set only one of the two")
 
 
+@dataclass(frozen=True)
+class RulesSettings:
+    """A few rules for each relation, any one of which makes a fact unless a veto fires.
+
+    Attributes:
+        max_rules: The most rules of a relation.
+        max_vetoes: The most vetoes of a relation.
+        threshold: The least weight of a kept rule, which is about its precision in training.
+    """
+
+    max_rules: int = 10
+    max_vetoes: int = 2
+    threshold: float = 0.0
+
+    def __post_init__(self) -> None:
+        check_bounds(self, max_rules=(1, math.inf), max_vetoes=(0, math.inf), threshold=(0, 1))
+
+
 @hookimpl
 def relsift_scorers() -> list[Plugin]:
     return [
@@ -51,6 +71,12 @@ def relsift_scorers() -> list[Plugin]:
             f"{__name__}.weighted:WeightedScorer",
             WeightedSettings,
             "Sparse weights, negative ones too, that add up to a calibrated probability",
+        ),
+        Plugin(
+            "rules",
+            f"{__name__}.summary:RulesScorer",
+            RulesSettings,
+            "At most ten rules a relation, each of which makes a fact by itself, and a few vetoes",
         ),
         Plugin(
             "precision",

@@ -11,9 +11,10 @@ from relsift.core.model.firing import DIGITS, rows_of
 from relsift.core.model.rules import write_types
 
 
-def is_exclusive(corpus: Corpus) -> bool:
-    """Whether no candidate has two relations."""
-    return bool(np.diff(corpus.labels.indptr).max(initial=0) <= 1)
+def is_exclusive(corpus: Corpus, overlap: float = 0.0) -> bool:
+    """Whether at most this share of the labelled candidates has two relations."""
+    relations = np.diff(corpus.labels.indptr)
+    return bool((relations > 1).sum() <= overlap * (relations > 0).sum())
 
 
 def fitting_types(corpus: Corpus, most_unseen: float = 1.0) -> Strings:

@@ -53,13 +53,16 @@ class PrecisionScorer(Scorer):
         return replace(weights, threshold=threshold, kept=precision[order] >= threshold)
 
     def score(self, fired: csr_array, weights: Weights) -> csr_array:
-        """The greatest weight among the rules of each relation that fired."""
-        rules = weights.rules
-        width = len(rules.relation.names)
-        candidate, rule = fired.nonzero()
-        key = candidate.astype(np.int64) * width + rules.relation.ids[rule]
-        cells, cell = np.unique(key, return_inverse=True)
-        best = np.zeros(len(cells))
-        np.maximum.at(best, cell, rules.weight[rule].clip(max=1))
-        cells, best = cells[best > 0], best[best > 0]
-        return csr_array((best, np.divmod(cells, max(width, 1))), (fired.shape[0], width))
+        return greatest_weights(fired, weights.rules)
+
+
+def greatest_weights(fired: csr_array, rules: Rules) -> csr_array:
+    """[candidates, relations]: the greatest weight among the rules of each relation that fired."""
+    width = len(rules.relation.names)
+    candidate, rule = fired.nonzero()
+    key = candidate.astype(np.int64) * width + rules.relation.ids[rule]
+    cells, cell = np.unique(key, return_inverse=True)
+    best = np.zeros(len(cells))
+    np.maximum.at(best, cell, rules.weight[rule].clip(max=1))
+    cells, best = cells[best > 0], best[best > 0]
+    return csr_array((best, np.divmod(cells, max(width, 1))), (fired.shape[0], width))

@@ -12,6 +12,7 @@ from relsift.core import Evidence
 from relsift.core.data.columns import Bools, Floats, Ints
 from relsift.core.model.firing import keep_entries
 from relsift.plugins.scorers.descent import Task, Terms, descend
+from relsift.plugins.scorers.evidence import is_exclusive
 
 SAMPLE = 150_000  # labelled candidates to learn from, and as many others; it bounds the time
 # The share of labelled candidates that may have two relations that still compete. So few are
@@ -32,7 +33,7 @@ class Schedule(NamedTuple):
 
 
 # Chosen on the dev splits of the corpora in docs/accuracy.md.
-JUDGED = Schedule((0.05, 0.1, 0.1), memory=0.1, least_weight=0.06)
+JUDGED = Schedule((0.035, 0.06, 0.06), memory=0.1, least_weight=0.04)
 # Small steps fit what many entity pairs agree on, and not the labels that are wrong or missing.
 DISTANT = Schedule((0.025, 0.025, 0.025), memory=1.0, least_weight=0.01)
 
@@ -43,7 +44,7 @@ def sample_task(
     """The rows of the candidates to learn from, and the task that they make."""
     corpus = train.corpus
     relations = np.diff(corpus.labels.indptr)
-    exclusive = compete and bool((relations > 1).sum() <= OVERLAP * (relations > 0).sum())
+    exclusive = compete and is_exclusive(corpus, OVERLAP)
     strata = np.flatnonzero(relations), np.flatnonzero(relations == 0)
     rows = np.sort(np.concatenate([random.permutation(each)[:SAMPLE] for each in strata]))
     targets = corpus.labels[rows].toarray().astype(np.float32)

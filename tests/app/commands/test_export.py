@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 
 import relsift
+from relsift.core.model.classes import names_in
+from relsift.models.pattern_file import read_patterns
 from relsift.models.private_words import PrivateWords
+from relsift.plugins.patterns.classes import words_like
 
 SENTENCES = [
     "{} was born in {}, the papers said.",
@@ -93,3 +96,23 @@ def test_ordinary_words_of_a_name_are_not_private():
     assert not any(map(private.in_pattern, public))
     assert PrivateWords([], ["adalovelace"]).in_pattern("$1[lovelace]")
     assert all(map(private.in_pattern, ["$2[tartu]", "$1 general motors $2", "$2[jane~|~eiro]"]))
+
+
+def test_word_classes_lose_their_names_and_keep_their_ordinary_words(tmp_path):
+    facts = [("Harper Lee", "born_in", "Paris"), ("Ada King", "born_in", "London")]
+    texts = [f"{head} was born in {tail}." for head, _, tail in facts]
+    run = relsift.run(texts, facts=facts, output=tmp_path / "own")
+    shipped = "|".join(words_like("{like:london,city}", None, "en"))
+    (run.folder / "model/patterns.tsv").write_text(
+        "relation\tpattern\tclasses\n"
+        "near\t$1 {like:paris,town} $2\t{like:paris,town}=paris|town|village\n"
+        "near\t$1 , {like:town} $2\t{like:town}=town|hamlet\n"
+        "near\t$1 in {like:london} $2\t{like:london}=london\n"
+        f"near\t$1 of {{like:london,city}} $2\t{{like:london,city}}={shipped}\n"
+    )
+    folder = relsift.export(run.folder, output=tmp_path / "shared").folder
+    assert not held(folder, ["paris", "london"])
+    weights = read_patterns(folder / "patterns.tsv").weights
+    first, second, third = (weights.classes[names_in([x])[0]] for x in weights.rules.pattern)
+    assert (first, second) == (["town", "village"], ["town", "hamlet"])
+    assert "city" in third and all(map(PrivateWords([]).is_ordinary, third))
