@@ -1,6 +1,6 @@
 """Test F1 of relation extraction, as docs/accuracy.md gives it. Thresholds are chosen on dev.
 
-python benchmarks/accuracy.py [general | context | parsers | recipe] [CORPUS ...]
+python benchmarks/accuracy.py [general | context | rules | recipe] [CORPUS ...]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import numpy as np
 from classifier import CORPORA, Classifier, pipeline
 from harness import DATA, ENGLISH, table
 
+from relsift.cli.summary import print_rules
 from relsift.core.io.inputs import Inputs
 from relsift.core.model.firing import are_correct
 from relsift.core.run.curves import curve
@@ -29,7 +30,7 @@ def test_f1(run):
 def variant(run, name, setting):
     """The same run with another setting of its scorer."""
     other = pipeline(name, setting)
-    for shared in ("splits", "preparer", "pattern_type", "proposals"):
+    for shared in ("splits", "preparer", "pattern_type", "proposals", "evidence"):
         setattr(other, shared, getattr(run, shared))
     return other
 
@@ -56,7 +57,7 @@ def remarks(name, run, classifier):
         yield f"macro-F1: {score_relations(run.findings('test').predictions, test)['macro_f1']:.1%}"
     if name == "nyt":
         manual = run.extract(Inputs([DATA / "relations/nyt/manual.jsonl.gz"]).read())
-        ours, theirs = manual.predictions, classifier.predict(manual.corpus)
+        ours, theirs = manual.predictions, classifier.predict(classifier.table(manual.corpus))
         yield f"manual: {f1(ours, manual.corpus):.1f}, classifier {f1(theirs, manual.corpus):.1f}"
 
 
@@ -65,34 +66,40 @@ def general(names):
 
     def row(name):
         run = pipeline(name)
-        train, dev, test = (run.splits[split] for split in ("train", "dev", "test"))
-        classifier = Classifier().fit(train, dev)
-        both = run.findings("test").predictions, classifier.predict(test)
+        train, test, classifier = run.splits["train"], run.splits["test"], Classifier(run)
+        both = run.findings("test").predictions, classifier.predict(classifier.table(test))
         samples = resampled_f1(np.stack([by_sentence(found, test) for found in both], axis=1))
-        p, rules = p_value(samples[:, 0] - samples[:, 1]), len(run.model.weights.rules)
-        notes.append(f"{name}: p = {p:.3f}, {rules:,} rules, {classifier.weights.size:,} weights")
+        p, count = p_value(samples[:, 0] - samples[:, 1]), len(run.model.weights.rules)
+        theirs = f"{classifier.weights[0].size:,} weights, C = {classifier.c:.2g}"
+        notes.append(f"{name}: p = {p:.3f}, {count:,} rules; {theirs}")
+        few = variant(run, name, "scorer=rules")
+        notes.append(f"{name}: scorer=rules has {len(few.model.weights.rules)} rows")
         notes.extend(f"{name}: {remark}" for remark in remarks(name, run, classifier))
         return (
             *(f1(found, test) for found in both),
             *(100 * score_unseen_pairs(found, test, train)["f1"] for found in both),
             *(test_f1(variant(run, name, f"scorer.max_patterns={size}")) for size in SIZES),
+            test_f1(few),
         )
 
     header = "relsift", "classifier", "relsift, unseen pairs", "classifier, unseen pairs"
-    by_corpus([*header, *(f"{size:,} rules" for size in SIZES)], names or CORPORA, row)
+    by_corpus(
+        [*header, *(f"{size:,} rules" for size in SIZES), "scorer=rules"], names or CORPORA, row
+    )
     print(*notes, sep="\n")
 
 
 def context(names):
-    compare({"no argument words": "pattern.argument_words=false"}, names or CORPORA)
+    settings = {"no argument words": "pattern.argument_words=false"}
+    compare(settings | {"no classes": "pattern.classes=false"}, names or CORPORA)
 
 
-def parsers(names):
-    names_of_parsers = "left_branching", "dmv", "dmv_ud", "ncmi_mst", "subtree_dop", "malt"
-    settings = {"none": "pattern.paths=false"} | {
-        each: f"parser={each}" for each in names_of_parsers
-    }
-    compare(settings | {"dmv, 5 best": "parser=dmv parser.kbest=5"}, names or ENGLISH)
+def rules(names):
+    """A whole model of a few rules."""
+    for name in names or ["conll04"]:
+        run = pipeline(name, "scorer=rules")
+        print(f"{name}: F1 {test_f1(run):.1f}")
+        print_rules(run.model.weights.rules, count=1000)
 
 
 def recipe(names):
@@ -123,7 +130,7 @@ def by_corpus(header, names, row):
 
 
 if __name__ == "__main__":
-    tables = {each.__name__: each for each in (general, context, parsers, recipe)}
+    tables = {each.__name__: each for each in (general, context, rules, recipe)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", nargs="?", choices=tables, default="general")
     parser.add_argument("corpora", nargs="*")

@@ -1,10 +1,14 @@
-"""The baseline: L2 logistic regression in scikit-learn on the usual features of a pair.
+"""The baseline: a linear SVM in scikit-learn, with every feature that relsift has and more.
 
-They are the 1-3-grams and skip-grams between the arguments, the nearby words, the distance, the
-types and the arguments' own words. Its threshold is chosen on dev. As a script, this times it
-against the default run, from corpora in memory; benchmarks/accuracy.py compares their F1.
+Its features are all the patterns that a run proposes, with their affixes, shapes and word classes,
+and beside them the 1-3-grams, skip-grams, nearby words, distance, types and argument words of a
+pair, however rare. C and the threshold are chosen on dev. benchmarks/accuracy.py compares the F1.
 
     python benchmarks/classifier.py [CORPUS ...]
+
+This times it against the default run. Its features are ready before its clock starts, and it is
+fitted once, with the best C. relsift's clock starts at a corpus in memory; in the rows "weigh", at
+its own ready features.
 """
 
 import sys
@@ -12,15 +16,19 @@ from functools import cache
 
 import numpy as np
 from harness import DATA, ENGLISH, compare, seconds
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
+from scipy.special import expit
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
 
 from relsift.config import compose
 from relsift.core import Corpus, sentences_of
 from relsift.core.model.firing import are_correct, predictions_of
-from relsift.core.run.curves import best_threshold
+from relsift.core.run.curves import curve
 from relsift.core.run.pipeline import Run
+from relsift.core.run.threads import in_order
+from relsift.plugins.scorers.evidence import is_exclusive
+from relsift.plugins.scorers.sparse import OVERLAP
 from relsift.runs import execution
 
 CORPORA = (*ENGLISH, "indore_hi", "dbpedia_pt")
@@ -48,29 +56,49 @@ def features(words, head, tail):
 
 
 class Classifier:
-    def __init__(self):
-        self.vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=float)
+    """One that is tuned on a run's train and dev."""
 
-    def fit(self, train, dev):
-        table = self.vectorizer.fit_transform(self._features(train))
-        self.relations = train.relations.type.names
-        self.exclusive = train.labels.sum(axis=1).max() <= 1
-        models = [
-            LogisticRegression(solver="liblinear").fit(table, labels)
-            for labels in train.labels.toarray().T
-        ]
-        self.weights = np.column_stack([model.coef_[0] for model in models])
-        self.intercepts = np.array([model.intercept_[0] for model in models])
-        found = self.scores(dev)
-        self.threshold = best_threshold(found.score, are_correct(found, dev), len(dev.relations))
-        return self
+    def __init__(self, run):
+        train, dev = run.splits["train"], run.splits["dev"]
+        self.matcher = run.pattern_type.compile(run.proposals.patterns)
+        self.vectorizer = CountVectorizer(analyzer=list, binary=True, dtype=bool)
+        self.relations, self.labels = train.relations.type.names, train.labels.toarray()
+        self.exclusive = is_exclusive(train, OVERLAP)
+        self.train, held = self.table(train, self.vectorizer.fit_transform), self.table(dev)
 
-    def scores(self, corpus):
-        logits = self.vectorizer.transform(self._features(corpus)) @ self.weights + self.intercepts
-        return predictions_of(csr_array(1 / (1 + np.exp(-logits))), self.relations, self.exclusive)
+        @cache
+        def tried(step):
+            weights = self.fit(10 ** (step / 2))
+            found = self.scores(held, weights)
+            points = curve(found.score, are_correct(found, dev), len(dev.relations))
+            return points.f1.max(), points.threshold[points.f1.argmax()], weights
 
-    def predict(self, corpus):
-        found = self.scores(corpus)
+        step = -4  # C moves by half a power of ten, for as long as dev gains.
+        for move in (1, -1):
+            while tried(step + move)[0] > tried(step)[0]:
+                step += move
+        self.c, (_, self.threshold, self.weights) = 10 ** (step / 2), tried(step)
+
+    def table(self, corpus, vectorize=None):
+        """[candidates, features]"""
+        own = (vectorize or self.vectorizer.transform)(self._features(corpus))
+        return hstack([own, self.matcher(corpus, None)], "csr").astype(float)
+
+    def fit(self, c):
+        """A relation on each core, with liblinear's own tolerance."""
+
+        def one(labels):
+            return LinearSVC(C=c, dual=True, tol=0.1, random_state=0).fit(self.train, labels)
+
+        models = list(in_order(one, self.labels.T))
+        return np.column_stack([x.coef_[0] for x in models]), [x.intercept_[0] for x in models]
+
+    def scores(self, table, weights):
+        chances = csr_array(expit(table @ weights[0] + weights[1]))
+        return predictions_of(chances, self.relations, self.exclusive)
+
+    def predict(self, table):
+        found = self.scores(table, self.weights)
         return found[found.score >= self.threshold]
 
     def _features(self, corpus):
@@ -91,13 +119,18 @@ def pipeline(name, *overrides):
 
 
 def race(name):
-    train, dev, test = (read(name)[split] for split in ("train", "dev", "test"))
-    classifier, run = Classifier(), pipeline(name)
-    theirs, ours = seconds(lambda: classifier.fit(train, dev), 1), seconds(lambda: run.model, 1)
-    yield f"learn, {name}", "scikit-learn", theirs, ours
-    text = Corpus.concat([train, dev, test])
-    theirs, ours = seconds(lambda: classifier.predict(text), 1), seconds(lambda: run.extract(text))
-    yield f"extract, {name}", "scikit-learn", theirs, ours
+    run = pipeline(name)
+    ours = seconds(lambda: run.model, 1)
+    classifier = Classifier(run)
+    theirs = seconds(lambda: classifier.fit(classifier.c), 1)
+    yield f"learn, {name}", "LinearSVC", theirs, ours
+    scorer = run.choices["scorer"].create()
+    ours = seconds(lambda: scorer.fit(run.proposals, *run.evidence, run.seed), 1)
+    yield f"weigh, {name}", "LinearSVC", theirs, ours
+    text = Corpus.concat([*run.splits.values()])
+    table = classifier.table(text)
+    theirs, ours = seconds(lambda: classifier.predict(table)), seconds(lambda: run.extract(text))
+    yield f"extract, {name}", "LinearSVC", theirs, ours
 
 
 if __name__ == "__main__":

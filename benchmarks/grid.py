@@ -1,9 +1,15 @@
-"""The paper's two claims on five English corpora or, with `time`, what a grid costs."""
+"""What grids show, as docs/grids.md gives it.
+
+python benchmarks/grid.py            the paper's two claims, on five English corpora
+python benchmarks/grid.py trees      what each parser is worth to pattern=mixed
+python benchmarks/grid.py time       what a grid costs
+"""
 
 import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from harness import DATA, ENGLISH, measure, table
 
 PARSERS = "parser=left_branching,dmv,malt,ncmi_mst,subtree_dop"
@@ -44,6 +50,32 @@ def claims():
     table(("difference", *ENGLISH), ((name, *cells) for name, cells in differences.items()))
 
 
+def trees():
+    """Against general patterns that have seen no tree. The mean's interval pools the resamples."""
+    import relsift
+    from relsift.reporting.bootstrap import interval, resampled_f1
+    from relsift.runs.comparison import sentence_counts
+
+    corpora, scores, samples = ("conll04", "semeval", "scierc", "kbp37"), [], []
+    for seed, corpus in enumerate(corpora):
+        data = DATA / "relations" / corpus
+        grid = relsift.run(data, PARSERS, "pattern=mixed", multirun=True)
+        results = [relsift.run(data, "pattern.paths=false"), *grid.results]
+        scores.append([100 * result.headline["f1"] for result in results])
+        counts = np.stack([sentence_counts(result.analysis) for result in results], axis=1)
+        samples.append(100 * resampled_f1(counts, seed))
+    scores.append(np.mean(scores, axis=0))
+    samples.append(np.mean(samples, axis=0))
+
+    def cells(run):
+        for f1, resampled in zip(scores, samples, strict=True):
+            low, high = interval(resampled[:, run] - resampled[:, 0])
+            yield f"{f1[run]:.1f}" + f", {f1[run] - f1[0]:+.1f} [{low:.1f}, {high:.1f}]" * (run > 0)
+
+    names = ["no parser", *(f"`{row['parser']}`" for row in grid.table)]
+    table(("test F1", *corpora, "mean"), ((name, *cells(run)) for run, name in enumerate(names)))
+
+
 def cost():
     def grid(folder, patterns):
         data, cache = DATA / "relations" / "kbp37", {"RELSIFT_CACHE": Path(folder, "cache")}
@@ -62,4 +94,4 @@ def cost():
 
 
 if __name__ == "__main__":
-    cost() if sys.argv[1:] == ["time"] else claims()
+    {"": claims, "trees": trees, "time": cost}["".join(sys.argv[1:])]()

@@ -13,13 +13,14 @@ from itertools import chain
 
 import numpy as np
 
-from relsift.core import Corpus
+from relsift.core import Corpus, Symbols
 from relsift.core.data.columns import Floats, Ints
 from relsift.core.data.text import fold
 from relsift.core.model.classes import CLASS_WORD, class_name, naming_words
 from relsift.plugins.shared.english.vocabulary import english_vocabulary
 from relsift.plugins.shared.languages import is_english
-from relsift.plugins.shared.word_classes import classed_words, word_classes
+from relsift.plugins.shared.lexicon import look_up
+from relsift.plugins.shared.word_classes import MAX_WORDS, MIN_COUNT, induce_lexicon
 
 ENGLISH_WORDS = 60_000  # the commonest; rarer ones gained nothing on dev
 INDUCED = 64  # classes
@@ -80,10 +81,12 @@ def partitions(corpus: Corpus, language: str) -> Partitions:
     """The classes for a corpus."""
     if is_english(language):
         return _english()
-    names = corpus.words.names
-    rows = [row for row in classed_words(corpus.words).tolist() if CLASS_WORD.fullmatch(names[row])]
-    numbers = word_classes(corpus.words, corpus.offsets, INDUCED, seed=0)
-    return Partitions([names[row] for row in rows], [numbers[rows]])
+    counted = corpus.words.counter().most_common(MAX_WORDS)
+    words = [word for word, count in counted if count >= MIN_COUNT and CLASS_WORD.fullmatch(word)]
+    if not words:
+        return Partitions([], [])
+    lexicon = induce_lexicon(corpus.words, corpus.offsets, INDUCED, seed=0)
+    return Partitions(words, [look_up(lexicon, Symbols.of(words)).ids])
 
 
 def words_like(name: str, corpus: Corpus, language: str) -> list[str]:

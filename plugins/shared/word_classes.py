@@ -37,13 +37,6 @@ def induce_lexicon(forms: Symbols, offsets: Ints, classes: int, seed: int) -> Le
     return learn_lexicon(forms, Symbols(found[units.ids].astype(np.int32)[forms.ids], names))
 
 
-def classed_words(forms: Symbols) -> Ints:
-    """The words that are classed for themselves and not in a pool, the commonest first."""
-    counts = forms.counts()
-    order = np.argsort(-counts, kind="stable")
-    return order[counts[order] >= max(MIN_COUNT, counts[order[:MAX_WORDS]].min(initial=1 << 62))]
-
-
 def exchange(bigrams: csr_array, found: Ints, order: Ints) -> None:
     """Improve the classes `found` of the words in `order`. The last word has a class to itself."""
     cells = bigrams.tocoo()
@@ -63,10 +56,11 @@ def _rows(matrix: csr_array) -> tuple[Ints, Ints, Ints]:
 
 def _units(forms: Symbols) -> Symbols:
     """[forms.names]: what is classed. That is a common word itself, and a rare one's pool."""
-    common = set(classed_words(forms).tolist())
+    counts = forms.counts()
+    least = max(MIN_COUNT, np.sort(counts)[-MAX_WORDS:][0])
     return Symbols.of(
-        f"={form}" if row in common else shape(form) + (fold(form)[-2:] if form.islower() else "")
-        for row, form in enumerate(forms.names)
+        f"={form}" if count >= least else shape(form) + (fold(form)[-2:] if form.islower() else "")
+        for form, count in zip(forms.names, counts.tolist(), strict=True)
     )
 
 
