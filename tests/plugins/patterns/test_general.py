@@ -37,14 +37,15 @@ def propose(corpus, trees=None, **settings):
 
 
 def test_a_filled_template_matches_the_candidates_that_filled_it(corpus):
-    filler = TemplateFiller(corpus, np.arange(len(corpus.candidates)))
-    for template in context_templates(typed=True) + argument_templates(typed=True):
+    name, like = "{like:of}", ["of", "founded"]
+    filler = TemplateFiller(corpus, np.arange(len(corpus.candidates)), [dict.fromkeys(like, name)])
+    for template in context_templates(True, levels=1) + argument_templates(True, levels=1):
         fillings, fillers = filler.fill(template), defaultdict(set)
         written = fillings.write(template)
         for pattern, candidate in zip(written, fillings.candidate.tolist(), strict=True):
             fillers[pattern].add(candidate)
         assert len(set(fillings.keys().tolist())) == len(fillers) > 0, template
-        found = TrieMatcher(list(fillers))(corpus).tocsc()
+        found = TrieMatcher(list(fillers), {name: like})(corpus).tocsc()
         matched = [set(rows.tolist()) for rows in np.split(found.indices, found.indptr[1:-1])]
         if re.search("ITEM|SHAPE", template):  # A token edges these only its best filling.
             assert all(map(set.issubset, fillers.values(), matched)), template
@@ -57,7 +58,7 @@ def test_proposals_are_distinct_well_formed_and_counted_by_entity_pair(corpus):
     patterns = proposals.patterns
     assert len(set(patterns)) == len(patterns) > 500
     assert all(write(*parse(pattern)).lower() == pattern.lower() for pattern in patterns)
-    matches = TrieMatcher(list(patterns))(corpus).toarray()
+    matches = TrieMatcher(list(patterns), proposals.classes)(corpus).toarray()
     assert (proposals.matches.toarray() == matches).all()
     pair, labels = corpus.entity_pairs(corpus.candidates), corpus.labels.toarray()
     support = [[len(set(pair[hit & label])) for label in labels.T] for hit in matches.T]
@@ -67,7 +68,7 @@ def test_proposals_are_distinct_well_formed_and_counted_by_entity_pair(corpus):
 def test_argument_words_can_be_turned_off(corpus):
     def tests_words(pattern):
         conditions = [each for element in parse(pattern) for each in getattr(element, "words", ())]
-        return any(type(each).__name__ == "Word" for each in conditions)
+        return any(type(each).__name__ in ("Word", "Like") for each in conditions)
 
     proposals = propose(corpus)
     assert proposals.memorising.tolist() == list(map(tests_words, proposals.patterns))

@@ -13,6 +13,7 @@ from relsift.plugins.patterns.syntax import formula_safe, literal
 WORDS = ["a", "b", "ab", "ba", "Ab", "7"]
 # Elements, with their regular expressions for text such as "a «1PER:ab ba » 7 «2ORG:b » ".
 TOKEN = r"\w+ "
+CLASSES = {"{like:a}": ["a", "ab"], "{like:ab}": ["ab", "ba"]}
 ELEMENTS = {
     "a": "a ",
     "b": "b ",
@@ -22,6 +23,8 @@ ELEMENTS = {
     "~b~": r"\w*b\w* ",
     "b|{number}": "(b|7) ",
     "{capitalised}": "Ab ",
+    "{like:a}": "(a|[aA]b) ",
+    "7|{like:ab}": "(7|[aA]b|ba) ",
     "*": f"({TOKEN}){{1,4}}",
     "**": f"({TOKEN})*",
     "*{2}": f"({TOKEN}){{2}}",
@@ -95,7 +98,7 @@ def test_agrees_with_regular_expressions_on_random_patterns():
         [bool(expression.fullmatch(spelled)) for expression in expressions]
         for spelled in (spell(*candidate) for candidate in candidates_of(corpus))
     ]
-    found = TrieMatcher([pattern for pattern, _ in patterns])(corpus)
+    found = TrieMatcher([pattern for pattern, _ in patterns], CLASSES)(corpus)
     assert found.toarray().tolist() == expected
     assert found.nnz == sum(map(sum, expected)) > 2000
 
@@ -106,10 +109,10 @@ def test_agrees_with_explain_on_entities_among_nested_mentions():
     elements = ["a~", "*", "**", "**", "<*>", "<PER>", "<org>"]
     patterns = [random_pattern(rng, elements)[0] for _ in range(150)]
     expected = [
-        [isinstance(explain(pattern, *candidate), list) for pattern in patterns]
+        [isinstance(explain(pattern, *candidate, CLASSES), list) for pattern in patterns]
         for candidate in candidates_of(corpus)
     ]
-    found = TrieMatcher(patterns)(corpus)
+    found = TrieMatcher(patterns, CLASSES)(corpus)
     assert found.toarray().tolist() == expected
     assert found.nnz == sum(map(sum, expected))
     assert found[:, ["<" in pattern for pattern in patterns]].nnz > 100
@@ -177,7 +180,7 @@ def test_buffers_grow_for_a_candidate_with_very_many_states():
 def test_threads_and_batches_give_the_same_matches():
     rng = random.Random(2)
     corpus = corpus_of([random_sentence(rng) for _ in range(100)] * 40)
-    matcher = TrieMatcher([random_pattern(rng, list(ELEMENTS))[0] for _ in range(200)])
+    matcher = TrieMatcher([random_pattern(rng, list(ELEMENTS))[0] for _ in range(200)], CLASSES)
     with ThreadPoolExecutor(4) as pool:
         parts = pool.map(matcher, [corpus.take(slice(n, n + 1000)) for n in range(0, 4000, 1000)])
     assert [n for part in parts for n in part.indices] == matcher(corpus).indices.tolist()

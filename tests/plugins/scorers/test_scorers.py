@@ -53,7 +53,7 @@ def fit(scorer, patterns, train, dev, seed=0):
 
 
 def weigh(train, dev, seed=0, argument_words=False, **settings):
-    patterns = GeneralPatterns(GeneralSettings(argument_words=argument_words))
+    patterns = GeneralPatterns(GeneralSettings(argument_words=argument_words, classes=False))
     return fit(WeightedScorer(WeightedSettings(**settings)), patterns, train, dev, seed)
 
 
