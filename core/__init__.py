@@ -26,7 +26,7 @@ from relsift.core.errors import PluginError, Unreadable, UserError
 from relsift.core.hooks import Plugin, hookimpl
 from relsift.core.io.sources import Source
 from relsift.core.model.questions import Question
-from relsift.core.model.rules import Evidence, Proposals, Rules, Weights
+from relsift.core.model.rules import Evidence, Proposals, Rules, Weights, Wording
 from relsift.core.registry import installed
 
 __all__ = [
@@ -64,6 +64,7 @@ __all__ = [
     "Unreadable",
     "UserError",
     "Weights",
+    "Wording",
     "corpus_of",
     "hookimpl",
     "installed",

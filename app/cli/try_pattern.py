@@ -31,9 +31,9 @@ def main(arguments: Namespace) -> None:
     trial = try_pattern(arguments.pattern, arguments.data, *arguments.overrides, **options)
     out = console()
     out.print(f"{trial.pattern} matches {trial.matched:,} of {trial.candidates:,} candidates\n")
-    for name, words in trial.classes.items():
-        more = f" and {len(words) - _LISTED:,} more" * (len(words) > _LISTED)
-        out.print(printable(f"{name} is {'|'.join(words[:_LISTED])}{more}"), end="\n\n")
+    for name, held in trial.classes.items():
+        more = f" and {len(held) - _LISTED:,} more" * (len(held) > _LISTED)
+        out.print(printable(f"{name} is {'|'.join(held[:_LISTED])}{more}"), end="\n\n")
     print_frame("By relation", trial.relations)
     for attempt in trial.attempts:
         line = Text()

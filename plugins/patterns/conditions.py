@@ -153,7 +153,7 @@ def paths_of(corpus: Corpus, trees: Trees, candidates: Ints) -> Paths:
     owner[ranges(first[outer], size[outer])] = np.repeat(outer, size[outer])
     others = between[~is_arc & (owner[source[between]] >= 0)]
     begins, sizes = np.r_[begins, others], np.r_[size[arguments], np.ones_like(others)]
-    order, sentence = np.argsort(begins), np.searchsorted(start, begins, "right") - 1
+    order, sentence = np.argsort(begins), np.repeat(np.arange(len(path)), lengths)[begins]
     types, begins = mentions.type[np.r_[arguments, owner[source[others]]]], begins - start[sentence]
     left, right = np.split(np.argsort(order)[: len(arguments)], 2)
     written = Corpus(

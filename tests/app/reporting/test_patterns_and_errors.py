@@ -67,7 +67,11 @@ def test_an_example_marks_the_tokens_that_explain_gives(visit, general, tmp_path
         before = (re.sub(r"\[\$\d ", "", quote[: quote.index(f"[${n}")]) for n in (1, 2))
         starts = [mention.start for mention in sentence.mentions]
         head, tail = (starts.index(words.count(" ")) for words in before)
-        return [pattern, text, explain(pattern, sentence, head, tail)]
+        return [
+            pattern,
+            text,
+            explain(pattern, sentence, head, tail, general.model.weights.classes),
+        ]
 
     folder = (
         relsift.report(general.folder, output=tmp_path / "r").folder if again else general.folder
@@ -75,6 +79,13 @@ def test_an_example_marks_the_tokens_that_explain_gives(visit, general, tmp_path
     rows = visit(folder / "report.html").evaluate(ALL_ROWS)
     assert rows == [expected(row["pattern"], row["example"]) for row in general.patterns]
     assert all(any(sign in row[0] and row[2] for row in rows) for sign in ("<", "{", "[", "&&"))
+
+
+def test_the_best_patterns_are_listed_with_their_words_marked(visit, general):
+    page, best = visit(general.folder / "report.html"), general.best_patterns
+    shown = page.locator("#best li:has([data-example]) code").all_text_contents()
+    assert sorted(shown) == sorted(row["pattern"] for row in best)
+    assert "founded" in page.locator("#best mark:not([class])").all_text_contents()
 
 
 def test_a_graph_pattern_marks_its_path_and_not_the_same_word_elsewhere(visit, tmp_path):
