@@ -1,6 +1,6 @@
 """Test F1 of relation extraction, as docs/accuracy.md gives it. Thresholds are chosen on dev.
 
-python benchmarks/accuracy.py [general | context | rules | recipe] [CORPUS ...]
+python benchmarks/accuracy.py [general | context | classes | rules | recipe] [CORPUS ...]
 """
 
 import argparse
@@ -90,8 +90,11 @@ def general(names):
 
 
 def context(names):
-    settings = {"no argument words": "pattern.argument_words=false"}
-    compare(settings | {"no classes": "pattern.classes=false"}, names or CORPORA)
+    compare({"no argument words": "pattern.argument_words=false"}, names or CORPORA)
+
+
+def classes(names):
+    compare({"no classes": "pattern.classes=false"}, names or CORPORA)
 
 
 def rules(names):
@@ -130,7 +133,7 @@ def by_corpus(header, names, row):
 
 
 if __name__ == "__main__":
-    tables = {each.__name__: each for each in (general, context, rules, recipe)}
+    tables = {each.__name__: each for each in (general, context, classes, rules, recipe)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", nargs="?", choices=tables, default="general")
     parser.add_argument("corpora", nargs="*")

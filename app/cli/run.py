@@ -30,7 +30,7 @@ def main(arguments: Namespace) -> int:
     else:
         print_metrics(outcome.metrics)
         if outcome.summary:
-            print_rules(outcome.summary.rules)
+            print_rules(outcome.summary.rules, taught="teaching" in outcome.metrics)
     folder = outcome.folder
     log.info(f"see {folder / 'report.html'}" if folder else "add -o DIR to keep the results")
     return int(isinstance(outcome, Comparison) and bool(outcome.failures))

@@ -57,7 +57,7 @@ def print_comparison(comparison: Comparison) -> None:
         log.error("error: %s failed: %s", label, cause)
 
 
-def print_rules(rules: Rules, count: int = 40) -> None:
+def print_rules(rules: Rules, count: int = 40, taught: bool = False) -> None:
     """The first rules of as many relations as there is room for."""
     seen: dict[str, int] = {}
     turns = []
@@ -72,6 +72,7 @@ def print_rules(rules: Rules, count: int = 40) -> None:
     columns |= {"support": shown.support.tolist(), "precision": shown.precision.tolist()}
     columns = {name: column for name, column in columns.items() if name != "types" or any(column)}
     title = "Best patterns" + f" ({count} of {len(rules)})" * (len(rules) > count)
+    title += ": precision is agreement with the model's own facts" * taught
     print_table(title, [*columns], zip(*columns.values(), strict=True))
 
 

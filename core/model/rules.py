@@ -27,7 +27,7 @@ class Wording:
         return ()
 
     def merge(self, twins: Sequence[str]) -> str:
-        """The pattern that matches just where any of these twins does."""
+        """A pattern that matches just those training candidates that any of these twins does."""
         return twins[0]
 
     def oddness(self, pattern: str) -> float:

@@ -26,7 +26,7 @@ ENGLISH_WORDS = 60_000  # the commonest; rarer ones gained nothing on dev
 INDUCED = 64  # classes
 MOST_WORDS = 1000  # of a class, which must fit a spreadsheet's cell
 NAMING_WORDS = 3
-NEIGHBOURS = 20  # of a word that stands for those like it
+NEIGHBOURS = 12  # of a word that stands for those like it
 
 
 class Partitions:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -14,7 +15,15 @@ from relsift.core.data.columns import Floats
 from relsift.core.model.classes import NO_CLASSES, Classes, naming_words
 from relsift.core.model.rules import Wording
 from relsift.plugins.patterns.classes import english_vectors
-from relsift.plugins.patterns.syntax import ANY, EITHER_ORDER, Gap, formula_safe, parse, split
+from relsift.plugins.patterns.syntax import (
+    ANY,
+    EITHER_ORDER,
+    Gap,
+    formula_safe,
+    literal,
+    parse,
+    split,
+)
 from relsift.plugins.shared.languages import is_english
 
 _ARGUMENT = re.compile(r"(\$[12](?::(?:\\.|[^\s\\\[])+)?\[)(.*)\]", re.DOTALL)
@@ -49,7 +58,7 @@ class SurfaceWording(Wording):
 
     def merge(self, twins: Sequence[str]) -> str:
         places = zip(*map(_pieces, twins), strict=True)
-        pieces = ["|".join(dict.fromkeys(options)) for options in places]
+        pieces = ["|".join(self._plainly([*dict.fromkeys(options)])) for options in places]
         merged = ""
         for before, piece in zip(["", *pieces], pieces, strict=False):
             is_joined = not before or piece == "]" or _opens(before)
@@ -60,6 +69,21 @@ class SurfaceWording(Wording):
         if pattern not in self._oddness:
             self._oddness[pattern] = self._points(pattern)
         return self._oddness[pattern]
+
+    def _plainly(self, options: list[str]) -> Iterator[str]:
+        """Without the words that a stem covers, and with each stem as long as the corpus allows."""
+        stems = [
+            each[:-1]
+            for each in options
+            if _kind(each) == "stem" and each[0].isalnum() and "\\" not in each
+        ]
+        for option in options:
+            covering = [stem for stem in stems if option.startswith(stem)]
+            if not covering:
+                yield option
+            elif covering == [option[:-1]] and option.endswith("~"):
+                words = [word for word in self.corpus.words.names if word.startswith(option[:-1])]
+                yield literal(os.path.commonprefix(words)) + "~" if words else option
 
     def _points(self, pattern: str) -> float:
         oddness, arguments, inside, worded, reach = 0.0, 0, False, False, 0

@@ -60,7 +60,7 @@ def test_other_languages_get_classes_of_words_that_are_used_alike(monkeypatch):
 
 def test_one_english_word_stands_for_its_neighbours():
     words = words_like("{like:Killed}", corpus_of([]), "en")
-    assert words[0] == "killed" and "murdered" in words and len(words) <= 21
+    assert words[0] == "killed" and "murdered" in words and len(words) <= 13
     assert words_like("{like:qzxv}", corpus_of([]), "en") == ["qzxv"]
 
 

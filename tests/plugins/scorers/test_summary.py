@@ -148,10 +148,16 @@ def test_a_person_would_rather_write_a_word_than_an_ending_a_name_or_nothing():
     assert oddness("$1[ada] ** $2") > oddness("$1[firm] ** $2") + 5
 
 
+def test_a_stem_is_spelled_out_and_takes_in_its_words():
+    wording = SurfaceWording(corpus_of([Sentence(["founded", "founder", "fou", "set"])]))
+    words = "founded", "foun~", "set", "found~"
+    assert wording.merge([f"$1 {word} $2" for word in words]) == "$1 founde~|set $2"
+
+
 def test_merged_twins_match_just_where_one_of_them_does():
     rng, words = (
         random.Random(0),
-        ["of", "founded", "*", "'s", "a|b", "]", "[", "$1", "<", ">", "="],
+        ["of", "founded", "founder", "*", "'s", "a|b", "]", "[", "$1", "<", ">", "="],
     )
     spans = [Mention(2, 4, "A B"), Mention(6, 8, "C")]
     corpus = corpus_of(
