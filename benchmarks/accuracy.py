@@ -1,6 +1,6 @@
 """Test F1 of relation extraction, as docs/accuracy.md gives it. Thresholds are chosen on dev.
 
-python benchmarks/accuracy.py [general | context | classes | rules | recipe] [CORPUS ...]
+python benchmarks/accuracy.py [general | context | rules | recipe] [CORPUS ...]
 """
 
 import argparse
@@ -90,11 +90,8 @@ def general(names):
 
 
 def context(names):
-    compare({"no argument words": "pattern.argument_words=false"}, names or CORPORA)
-
-
-def classes(names):
-    compare({"no classes": "pattern.classes=false"}, names or CORPORA)
+    settings = "pattern.argument_words=false", "pattern.classes=false"
+    compare({each: each for each in settings}, names or CORPORA)
 
 
 def rules(names):
@@ -133,7 +130,7 @@ def by_corpus(header, names, row):
 
 
 if __name__ == "__main__":
-    tables = {each.__name__: each for each in (general, context, classes, rules, recipe)}
+    tables = {each.__name__: each for each in (general, context, rules, recipe)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", nargs="?", choices=tables, default="general")
     parser.add_argument("corpora", nargs="*")

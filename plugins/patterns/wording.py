@@ -27,6 +27,7 @@ from relsift.plugins.patterns.syntax import (
 from relsift.plugins.shared.languages import is_english
 
 _ARGUMENT = re.compile(r"(\$[12](?::(?:\\.|[^\s\\\[])+)?\[)(.*)\]", re.DOTALL)
+_PLAIN_STEM = re.compile(r"\w[^\\]*~")
 _KINDS = re.compile(
     r"(?P<arc>(<-|->).*)|(?P<like>\{like:.*)|(?P<edge>\{(start|end)\})|(?P<path>\{path\})"
     r"|(?P<shape>\{.+\})|(?P<suffix>~.+)|(?P<stem>.*[^\\]~)|(?P<gap>\*\*?)|(?P<count>\*.*)"
@@ -72,18 +73,15 @@ class SurfaceWording(Wording):
 
     def _plainly(self, options: list[str]) -> Iterator[str]:
         """Without the words that a stem covers, and with each stem as long as the corpus allows."""
-        stems = [
-            each[:-1]
-            for each in options
-            if _kind(each) == "stem" and each[0].isalnum() and "\\" not in each
-        ]
+        stems = [each[:-1] for each in options if _PLAIN_STEM.fullmatch(each)]
         for option in options:
             covering = [stem for stem in stems if option.startswith(stem)]
             if not covering:
                 yield option
             elif covering == [option[:-1]] and option.endswith("~"):
                 words = [word for word in self.corpus.words.names if word.startswith(option[:-1])]
-                yield literal(os.path.commonprefix(words)) + "~" if words else option
+                longest = os.path.commonprefix(words)  # noqa: RUF071  These are words, not paths.
+                yield f"{literal(longest)}~" if words else option
 
     def _points(self, pattern: str) -> float:
         oddness, arguments, inside, worded, reach = 0.0, 0, False, False, 0
