@@ -12,7 +12,9 @@ from relsift.config import Config, compose
 from relsift.core import UserError, Weights
 from relsift.core.io.folders import recover
 from relsift.core.io.sources import AnyPath
+from relsift.core.model.classes import names_in
 from relsift.models.folder import PATTERNS, learned_weights, load_model, was_edited
+from relsift.plugins.patterns.syntax import spelled_out
 from relsift.plugins.shared.answers import Answer
 from relsift.runs import execution, run_folder
 from relsift.runs.run_folder import CONFIG, MODEL
@@ -74,7 +76,14 @@ def _edits(before: Weights, after: Weights) -> Iterator[Answer]:
             zip(zip(rules.relation.tolist(), rules.pattern, strict=True), said, strict=True)
         )
 
-    old, new = verdicts(before), verdicts(after)
+    def lasting(key: tuple[str, str], verdict: str) -> tuple[str, str]:
+        """An answer must outlive the model, so an edited rule's classes are spelled out."""
+        is_edited = verdict != old.get(key) or changed.intersection(names_in([key[1]]))
+        return (key[0], spelled_out(key[1], after.classes)) if is_edited else key
+
+    changed = {name for name, words in after.classes.items() if words != before.classes.get(name)}
+    old = verdicts(before)
+    new = {lasting(key, verdict): verdict for key, verdict in verdicts(after).items()}
     for relation, pattern in old | new:
         if (verdict := new.get((relation, pattern), "removed")) != old.get((relation, pattern)):
             yield Answer(kind="pattern", relation=relation, value=pattern, verdict=verdict)

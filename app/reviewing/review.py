@@ -18,6 +18,7 @@ from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.run.pipeline import TO_EXTRACT
 from relsift.core.run.preparer import Preparer
 from relsift.plugins.patterns.matcher import TrieMatcher
+from relsift.plugins.patterns.syntax import spelled_out
 from relsift.plugins.shared.answers import Answer, answer_to, checked, described_in, number_in
 from relsift.plugins.shared.relation_names import relation_key
 from relsift.reviewing.answer_file import AnswerFile
@@ -152,7 +153,9 @@ class Review:
             typed_as_in_text(described_in(None, [answer])[0], state.run.text, state.types)
         elif answer.kind != "name":
             lesson_of(state, answer.relation)
-        if answer.kind == "pattern":
+        if answer.kind == "pattern" and answer.verdict != "removed":
+            classes = lesson_of(state, answer.relation).subject.classes
+            answer = replace(answer, value=spelled_out(answer.value, classes))
             try:
                 TrieMatcher([answer.value])
             except BadPattern as bad:

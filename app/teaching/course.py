@@ -11,10 +11,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from relsift.core import Candidates, Corpus, Relations, Rules, Symbols, Weights
+from relsift.core import Candidates, Corpus, Evidence, Proposals, Relations, Rules, Symbols, Weights
 from relsift.core.data.columns import strings
 from relsift.core.model.model import Rejection
 from relsift.core.run.preparer import Preparer
+from relsift.plugins.patterns.general import support_of
 from relsift.plugins.shared.answers import Answer, number_in
 from relsift.plugins.shared.relation_names import relation_key
 from relsift.teaching.examples import candidates_in
@@ -143,6 +144,14 @@ class Course:
             relations=Relations(pairs.head, pairs.tail, relation[order].compact()),
             marked=True,
         )
+
+    def to_summarise(self) -> tuple[Proposals, Evidence] | None:
+        """The pool's proposed patterns, with the students' facts as their evidence."""
+        proposals = next((each.pool.proposals for each in self.lessons.values()), None)
+        if proposals is None or proposals.matches is None:
+            return None
+        text, matches = self.labelled_pool(), proposals.matches
+        return replace(proposals, support=support_of(text, matches)), Evidence(text, matches)
 
     def rejections(self) -> tuple[Rejection, ...]:
         """The facts that a person called wrong, anywhere or in one sentence."""

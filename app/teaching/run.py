@@ -31,7 +31,6 @@ from relsift.core.run.cache import private_folder
 from relsift.core.run.funnel import Funnel
 from relsift.core.run.pipeline import TO_EXTRACT, Run
 from relsift.core.run.splits import draw_splits
-from relsift.plugins.patterns.general import support_of
 from relsift.plugins.shared.answers import Answer
 from relsift.plugins.shared.descriptions import Description, merge_descriptions
 from relsift.plugins.shared.names import name_key
@@ -183,13 +182,7 @@ class TaughtRun(Run):
 
     @property
     def to_summarise(self) -> tuple[Proposals, Evidence] | None:
-        if not self.teaches:
-            return super().to_summarise
-        proposals = next(iter(self.course.lessons.values())).pool.proposals
-        if proposals is None or proposals.matches is None:
-            return None
-        text, matches = self.course.labelled_pool(), proposals.matches
-        return replace(proposals, support=support_of(text, matches)), Evidence(text, matches)
+        return self.course.to_summarise() if self.teaches else super().to_summarise
 
     def further_metrics(self) -> Metrics:
         if not self.teaches:

@@ -16,7 +16,7 @@ from msgspec import Struct
 from relsift.core import BadPattern
 from relsift.core.data.corpus import MAX_TOKENS
 from relsift.core.data.text import fold
-from relsift.core.model.classes import CLASS_NAME
+from relsift.core.model.classes import CLASS_NAME, Classes, classes_in
 
 Parsed = TypeVar("Parsed")
 
@@ -171,6 +171,17 @@ def types_in(patterns: Sequence[str]) -> set[str]:
     """The entity types that some patterns name, folded."""
     found = set(_TYPED.findall(" ".join(patterns)))
     return {_unescape(after or within) for after, within in found} - {"*"}
+
+
+def spelled_out(pattern: str, classes: Classes) -> str:
+    """The same pattern with these classes as alternatives, so that it needs no list of words.
+
+    >>> spelled_out("$1 {like:buy} $2", {"{like:buy}": ["bought", "got"]})
+    '$1 bought|got $2'
+    """
+    for name in classes_in([pattern], classes):
+        pattern = formula_safe(pattern.replace(name, "|".join(map(literal, classes[name]))))
+    return pattern
 
 
 def write(*elements: Element) -> str:

@@ -13,6 +13,7 @@ from relsift.models.pattern_file import read_patterns
 from relsift.plugins.parsers.toolkit import SentenceParser
 from relsift.plugins.patterns import classes
 from relsift.plugins.shared.sheets import read_sheet, write_sheet
+from relsift.reviewing.folder import edits_in
 from relsift.runs.datasets import EXAMPLE
 from relsift.runs.results import Result
 
@@ -128,3 +129,11 @@ def test_a_condition_on_the_tree_is_refused_where_nothing_parses(tmp_path):
     (tmp_path / "mine.tsv").write_text("owns\t{path} $1 bought $2\n")
     with pytest.raises(UserError, match="needs a parse"):
         relsift.extract(tmp_path / "mine.tsv", text=TEXT)
+
+
+def test_an_edited_class_survives_a_review_as_alternatives(default_run, tmp_path):
+    run = shutil.copytree(default_run.folder, tmp_path / "run")
+    header, *rows = (row.cells for row in read_sheet(run / "model" / "patterns.tsv"))
+    mine = ["founder_of", "$1 {like:make} $2", *[""] * (len(header) - 3), "{like:make}=made|built"]
+    write_sheet(run / "model" / "patterns.tsv", header, [*rows, mine])
+    assert [(x.value, x.verdict) for x in edits_in(run)] == [("$1 made|built $2", "always")]
