@@ -163,7 +163,7 @@ def test_runs_of_the_first_release_give_a_whole_report(visit, recipe_run, tmp_pa
     stored = Path(__file__).parents[2] / "released_runs" / "1"
     runs = relsift.report(stored / "general", stored / "graph", recipe_run, output=tmp_path / "r")
     page = visit(tmp_path / "r" / "report.html")
-    sections = "scores curves significance trees transfer relations patterns errors funnel"
+    sections = "scores curves significance trees transfer relations best patterns errors funnel"
     assert page.eval_on_selector_all("section", "all => all.map(s => s.id)") == sections.split()
     assert len(runs.differences) == 3
 

@@ -17,6 +17,7 @@ def out(request, cli, recipe_run):
     shutil.copytree(recipe_run, "out")
     if request.param == "0.1.0":
         Path("out/.relsift").write_text("")  # It kept no record.
+        Path("out/summary.tsv").unlink()
     return Path("out")
 
 
