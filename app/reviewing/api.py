@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from flask import Blueprint, Response, abort, request
 
+from relsift.plugins.scorers.summary import summarise
 from relsift.plugins.shared.answers import Answer, checked
 from relsift.plugins.shared.sheets import write_sheet
 from relsift.reviewing import views
@@ -65,6 +66,11 @@ def routes(refitter: Refitter, finished: Callable[[], None]) -> Blueprint:
     def selected(version: int, stamp: object, query: _Query) -> FactRows:
         rows = review.rows(ready(), query.relation).showing(query.shown, query.words)
         return rows.ordered(query.column, query.descending)
+
+    @lru_cache(maxsize=16)
+    def summary(version: int, relation: str) -> list[Json]:
+        given = ready().run.course.to_summarise([relation])
+        return views.rule_views(summarise(*given)) if given else []
 
     @api.get("/state")
     def state() -> Json:
@@ -146,6 +152,11 @@ def routes(refitter: Refitter, finished: Callable[[], None]) -> Blueprint:
             "count": len(rules),
             "rows": views.rule_views(rules[query.offset : query.offset + PAGE]),
         }
+
+    @api.get("/best")
+    def best() -> Json:
+        relation = lesson_of(ready(), _query().relation).subject.name
+        return {"rows": summary(refitter.version, relation)}
 
     @api.post("/trial")
     def trial() -> Json:

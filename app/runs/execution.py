@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from relsift.config import Config
-from relsift.core import Corpus, Weights, UserError
+from relsift.core import Corpus, UserError, Weights
 from relsift.core.io.inputs import Input, Inputs
 from relsift.core.io.record import Record, content_digest
 from relsift.core.model.extractions import to_json_lines

@@ -127,12 +127,13 @@ class Course:
         kept = np.array([key not in edits for key in keys], bool)
         return replace(weights, rules=Rules.concat([added, weights.rules[kept]]))
 
-    def labelled_pool(self) -> Corpus:
-        """The pool, labelled as the students judge it."""
-        corpus, lessons = self.pool.corpus, self.lessons.values()
+    def labelled_pool(self, relations: Collection[str] | None = None) -> Corpus:
+        """The pool, labelled as the students of all relations, or of some, judge it."""
+        names = [*(self.lessons if relations is None else relations)]
+        corpus, lessons = self.pool.corpus, [self.lessons[name] for name in names]
         rows = [each.rows[expit(each.student.logits) >= each.subject.threshold] for each in lessons]
         relation = Symbols(
-            np.repeat(np.arange(len(rows), dtype=np.int32), [*map(len, rows)]), [*self.lessons]
+            np.repeat(np.arange(len(rows), dtype=np.int32), [*map(len, rows)]), names
         )
         order = np.argsort(every := np.concatenate(rows), kind="stable")
         pairs = corpus.candidates[every[order]]
@@ -145,12 +146,14 @@ class Course:
             marked=True,
         )
 
-    def to_summarise(self) -> tuple[Proposals, Evidence] | None:
+    def to_summarise(
+        self, relations: Collection[str] | None = None
+    ) -> tuple[Proposals, Evidence] | None:
         """The pool's proposed patterns, with the students' facts as their evidence."""
         proposals = next((each.pool.proposals for each in self.lessons.values()), None)
         if proposals is None or proposals.matches is None:
             return None
-        text, matches = self.labelled_pool(), proposals.matches
+        text, matches = self.labelled_pool(relations), proposals.matches
         return replace(proposals, support=support_of(text, matches)), Evidence(text, matches)
 
     def rejections(self) -> tuple[Rejection, ...]:

@@ -2,7 +2,7 @@
 
 import { findSentence } from "./marker.js";
 import {
-  Refusal, changes, debounced, dialog, fill, get, h, latest, number, page, pager, post, relationChooser, save, select, sentence,
+  Refusal, changes, counted, debounced, dialog, fill, get, h, latest, number, page, pager, post, relationChooser, save, select, sentence,
   showDialog, signed, withdraw,
 } from "./shared.js";
 
@@ -66,9 +66,10 @@ const example = (quote) =>
 
 export function patternsPart() {
   const query = { words: "", offset: 0 };
-  const [own, rows, foot] = [h("div.own"), h("tbody"), h("div")];
-  const chooser = relationChooser(() => set({}), false);
+  const [own, best, rows, foot] = [h("div.own"), h("div.best"), h("tbody"), h("div")];
+  const chooser = relationChooser(() => (set({}), loadBest()), false);
   const load = latest(() => get("patterns", { ...query, relation: chooser.value }), show);
+  const loadBest = latest(() => get("best", { relation: chooser.value }), showBest);
   const set = (changes) => load(Object.assign(query, { offset: 0 }, changes));
   const action = (label, onclick) => h("button.quiet", { onclick }, label);
   const mine = () => page.state.answers.pattern.filter((each) => each.relation === chooser.value);
@@ -82,6 +83,15 @@ export function patternsPart() {
       h("td.n", number(support)),
       h("td.n.edits", action("Edit", open(weight ?? "always")), action("Veto", open("never")), action("Remove", open("removed"))),
     );
+  }
+
+  function showBest({ rows: rules }) {
+    fill(best, rules.length ? rules.map(({ pattern, weight, support, example: quote }) => h(
+      "div",
+      h("p.rule", h("span.cause", weight < 0 ? "unless" : counted(support, "fact")), h("code", pattern),
+        action("Make it mine", () => edit(chooser.value, { pattern, verdict: weight < 0 ? "never" : "always" }))),
+      h("div.note.example", example(quote)),
+    )) : h("p.note", "None yet, as the model finds too few facts."));
   }
 
   function show({ count, rows: rules }) {
@@ -99,7 +109,8 @@ export function patternsPart() {
 
   const search = h("input", { type: "search", placeholder: "part of a pattern", maxLength: 200 });
   search.oninput = debounced(() => set({ words: search.value }));
-  load();
+  const refitted = () => (load(), loadBest());
+  refitted();
   return {
     element: h(
       "section",
@@ -108,12 +119,15 @@ export function patternsPart() {
         h("button", { onclick: () => findSentence(chooser.value) }, "Start from a sentence")),
       h("h3", "Your rules"),
       own,
-      h("h3", "Learned"),
+      h("h3", "Best patterns"),
+      h("p.note", "A few rules that sum up what the model finds."),
+      best,
+      h("h3", "All that it learned"),
       h("p.note", "The weights of the patterns that match add up to a fact's score. Support counts the facts that a pattern matches."),
       h("div.controls", h("label.grow", "Search", search)),
       h("table.patterns", h("thead", h("tr", h("th", "pattern"), h("th.n", "weight"), h("th.n", "support"), h("th"))), rows),
       foot,
     ),
-    refitted: load,
+    refitted,
   };
 }

@@ -112,6 +112,7 @@ def test_all_four_parts_through_a_kill_of_the_server(run, serve, visit):
     expect(page.locator(".opener").first).to_have_text(re.compile("^A"))
 
     click(page, "Patterns", "link")
+    expect(page.locator(".best code").first).to_contain_text("$2")
     click(page, "Add a pattern")
     page.get_by_label("Pattern", exact=True).fill("$1 {nuber} $2")
     expect(page.locator("dialog .failure")).to_contain_text("means nothing here")
