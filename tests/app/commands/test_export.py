@@ -102,17 +102,17 @@ def test_word_classes_lose_their_names_and_keep_their_ordinary_words(tmp_path):
     facts = [("Harper Lee", "born_in", "Paris"), ("Ada King", "born_in", "London")]
     texts = [f"{head} was born in {tail}." for head, _, tail in facts]
     run = relsift.run(texts, facts=facts, output=tmp_path / "own")
-    shipped = "|".join(words_like("{like:london,city}", None, "en"))
+    shipped = "|".join(words_like("{like:london,avenue}", None, "en"))
     (run.folder / "model/patterns.tsv").write_text(
         "relation\tpattern\tclasses\n"
         "near\t$1 {like:paris,town} $2\t{like:paris,town}=paris|town|village\n"
         "near\t$1 , {like:town} $2\t{like:town}=town|hamlet\n"
         "near\t$1 in {like:london} $2\t{like:london}=london\n"
-        f"near\t$1 of {{like:london,city}} $2\t{{like:london,city}}={shipped}\n"
+        f"near\t$1 of {{like:london,avenue}} $2\t{{like:london,avenue}}={shipped}\n"
     )
     folder = relsift.export(run.folder, output=tmp_path / "shared").folder
     assert not held(folder, ["paris", "london"])
     weights = read_patterns(folder / "patterns.tsv").weights
     first, second, third = (weights.classes[names_in([x])[0]] for x in weights.rules.pattern)
     assert (first, second) == (["town", "village"], ["town", "hamlet"])
-    assert "city" in third and all(map(PrivateWords([]).is_ordinary, third))
+    assert "avenue" in third and all(map(PrivateWords([]).is_ordinary, third))
