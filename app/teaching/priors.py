@@ -60,6 +60,9 @@ _VERBLESS_PLACES = {
 }
 _VERBLESS_UNORDERED = {"B 's *{0,3} A": 2.0, "B *{0,3} A": 1.6, "A , *{0,3} B": 1.2}
 
+# The trigger has its B already: born in Bonn and died in Vienna.
+_TAKEN, _TAKEN_WEIGHT = "A ** T *{0,4} <%s> *{2,20} at|for|from|in|on|to|with *{0,1} B", -1.5
+
 _ALIKE = dict.fromkeys(["in", "on", "at"], "in|on|at")
 
 
@@ -108,6 +111,9 @@ def _shapes(description: Description, phrase: Phrase, thesaurus: Thesaurus) -> d
             return {shape.translate(swap): x for shape, x in shapes.items() if "P" not in shape}
     elif not description.symmetric:
         shapes |= _UNORDERED | (_UNORDERED_ENGLISH if english and not is_passive else {})
+    if english:
+        own = description.tail_types if phrase.order[1] == "$2" else description.head_types
+        shapes |= {_TAKEN % type_name(name.lower()): _TAKEN_WEIGHT for name in own}
     if english and {*filter(thesaurus.is_content, phrase.words)} <= _BELONGING:
         if heads == tails == {"place"}:
             shapes |= _VERBLESS | _VERBLESS_PLACES

@@ -60,10 +60,12 @@ class Thesaurus:
         forms, related = self.forms(words), frozenset[str]()
         if not self.english:
             return Triggers(forms, related, related)
+        similar = frozenset(other for word in words for other in self._similar(word))
         for core, further in _families():
             if self.forms(core) & {*words}:
                 forms, related = forms | self.forms(core), related | further
-        similar = frozenset(other for word in words for other in self._similar(word))
+            else:  # "died" is like "born", and states another relation.
+                similar -= self.forms(core)
         return Triggers(forms, related - forms, similar - related - forms)
 
     def forms(self, words: Iterable[str]) -> frozenset[str]:

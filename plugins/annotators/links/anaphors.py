@@ -8,6 +8,7 @@ import numpy as np
 from relsift.core import Corpus
 from relsift.core.data.columns import Bools, Ints, rolled
 from relsift.core.data.corpus import NONE
+from relsift.core.data.entity_types import broad_type
 from relsift.plugins.annotators.english import word_set
 from relsift.plugins.annotators.spans import covered, flags_at
 
@@ -54,6 +55,7 @@ _DESCRIPTIONS = {  # the articles, and the nouns that they may stand before
     "nl": ("het de", {ORGANIZATION: "bedrijf onderneming concern", WORK: "film album roman boek"}),
     "pt": ("a o", {ORGANIZATION: "empresa companhia", WORK: "filme álbum romance livro"}),
 }
+BEFORE_OBJECT = word_set("of in at by to for from with on and under after von de da di du van")
 _NAMED_NEXT = word_set("of de di van von that which")  # "the city of Leeds" is no anaphor
 _AFTER_EMPTY_IT = word_set("""
     that to whether seems appears rained said true clear possible likely unclear believed known
@@ -80,7 +82,13 @@ def find_anaphors(corpus: Corpus, language: str) -> tuple[Ints, Ints, list[Anaph
     alone = np.flatnonzero(words.test(pronoun.__contains__) & free & ~empty)
     named = taken | words.test(_NAMED_NEXT.__contains__)
     heads = words.test(noun.__contains__) & free & ~before(named)
-    phrases = np.flatnonzero(words.test(word_set(articles).__contains__) & free & before(heads))
+    # "Mojang, the studio" is no anaphor either, unlike "In Stockholm, the studio".
+    is_object = rolled(words.test(BEFORE_OBJECT.__contains__), 1)[first + mentions.start]
+    is_name = ~mentions.type.test(lambda name: broad_type(name) in ("date", "number"))
+    name_ends = flags_at((first + mentions.end - 1)[is_name & ~is_object], size)
+    apposed = rolled(rolled(name_ends, 1) & words.test(",".__eq__), 1)
+    starts = words.test(word_set(articles).__contains__) & free & ~apposed
+    phrases = np.flatnonzero(starts & before(heads))
     kinds = [
         *map(pronoun.__getitem__, words[alone].tolist()),
         *map(noun.__getitem__, words[phrases + 1].tolist()),

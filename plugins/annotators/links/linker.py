@@ -8,16 +8,13 @@ import numpy as np
 from relsift.core import Annotator, Corpus, Mentions, Symbols
 from relsift.core.data.columns import Floats, Ints, among, changes, rolled
 from relsift.core.data.entities import with_further_mentions
-from relsift.plugins.annotators.english import word_set
 from relsift.plugins.annotators.links import abbreviations
-from relsift.plugins.annotators.links.anaphors import Anaphor, find_anaphors
+from relsift.plugins.annotators.links.anaphors import BEFORE_OBJECT, Anaphor, find_anaphors
 from relsift.plugins.annotators.links.entities import Referent, Salience, joined
 from relsift.plugins.annotators.settings import LinkSettings
 from relsift.plugins.annotators.spans import covered, sentence_of
 from relsift.plugins.shared.languages import code_of, is_english
 from relsift.plugins.shared.names import name_key
-
-_BEFORE_OBJECT = word_set("of in at by to for from with on and under after von de da di du van")
 
 
 class Linker(Annotator):
@@ -130,7 +127,7 @@ def _resolve(
 ) -> None:
     """Fill in the entity of each anaphor that has one. They are the last rows."""
     named, document = len(found) - len(anaphors), corpus.sentences.document[sentences]
-    is_object = rolled(corpus.words.test(_BEFORE_OBJECT.__contains__), 1)[tokens].tolist()
+    is_object = rolled(corpus.words.test(BEFORE_OBJECT.__contains__), 1)[tokens].tolist()
     rows = np.argsort(tokens, kind="stable")
     rows = rows[among(document[rows], document[named:])]
     for group in np.split(rows, np.flatnonzero(changes(document[rows]))[1:]):
