@@ -53,6 +53,13 @@ def test_an_organization_is_too(patterns, written):
     ]
 
 
+@pytest.mark.parametrize(("start", "count"), [("Spotify", 0), ("In Stockholm", 1), ("In 2014", 1)])
+def test_a_description_in_apposition_is_no_earlier_entity(patterns, start, count):
+    text = f"The Ford Motor Company makes cars. {start}, the company is based in Sweden."
+    found = names(relsift.extract(patterns, text=text))
+    assert found.count(("Ford Motor Company", "based_in", "Sweden")) == count
+
+
 def test_links_end_with_the_document(patterns, tmp_path):
     texts = "Rosalind Franklin was a chemist.", "She was born in London."
     (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))

@@ -4,27 +4,8 @@ from relsift.core import Sentence, corpus_of
 from relsift.teaching.phrases import phrase_for
 from relsift.teaching.words import Thesaurus
 
-TEXT = corpus_of(
-    [
-        Sentence(
-            [
-                "It",
-                "is",
-                "based",
-                "in",
-                "Oslo",
-                ",",
-                "where",
-                "he",
-                "died",
-                "and",
-                "she",
-                "was",
-                "born",
-            ]
-        )
-    ]
-)
+SENTENCE = "It is based in Oslo , where he died and she was born"
+TEXT = corpus_of([Sentence(SENTENCE.split())])
 
 
 @pytest.mark.parametrize(

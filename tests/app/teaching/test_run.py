@@ -36,6 +36,12 @@ def learn(rows, *overrides, data="news", **options):
 BOTH = {("Niels Bohr", "born_in", "Copenhagen"), ("Fredrik Idestam", "founder_of", "Nokia")}
 
 
+def test_where_someone_died_is_not_where_they_were_born():
+    model = learn("born_in\tperson\tplace\t$1 was born in $2\n").model
+    text = "Niels Bohr died in Copenhagen. Joseph Haydn was born in Rohrau and worked in Vienna."
+    assert facts_in(model, text) == {("Joseph Haydn", "born_in", "Rohrau")}
+
+
 def test_phrases_alone_give_a_model(cli):
     done = cli("run", "--data", "news", "--relations", "relations.tsv", QUICK, "-o", "out")
     assert done.status == 0 and "$1 is the capital of $2" in done.out
