@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, hstack
 from relsift.core import Corpus, Matcher, Proposals, Relations, Symbols, Trees
 from relsift.core.data.columns import Bools, Floats, Ints, among
 from relsift.core.model.firing import fitting
+from relsift.core.model.model import MATCHED_AT_ONCE
 from relsift.plugins.patterns import GeneralSettings
 from relsift.plugins.patterns.general import GeneralPatterns
 from relsift.plugins.patterns.matcher import TrieMatcher
@@ -20,7 +21,6 @@ from relsift.teaching.subjects import Subject
 SIZE = 60_000  # candidates, over all relations: half are the likeliest, and half drawn at random
 LEAST_SIZE = 3_000  # for each relation
 PROMISING = 0.3  # the share of a relation's candidates whose wordings are proposed, though rare
-MATCHED_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)

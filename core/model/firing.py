@@ -46,15 +46,25 @@ class Firing:
         rules, offsets = _entries_of(self._rules, matches.indices)
         before = offsets[matches.indptr]
         if any(cells.names) and len(rules):
-            types = corpus.mentions.type.map(lambda name: nearest_type(name, self._named))
-            head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
-            fits = np.array([self._fitting(*pair) for pair in product(types.names, repeat=2)])
-            pair = (head * len(types.names) + tail) * np.int64(len(cells.names))
-            row = pair.repeat(before[1:] - before[:-1])
+            pair, fits = self._pairs_of_types(corpus)
+            row = (pair * np.int64(len(cells.names))).repeat(before[1:] - before[:-1])
             row += cells.ids.take(rules)
             kept = np.flatnonzero(fits.take(row))
             rules, before = rules[kept], np.searchsorted(kept, before).astype(before.dtype)
         return csr_array((np.ones(len(rules), bool), rules, before), shape=shape)
+
+    def can_fire(self, corpus: Corpus) -> Bools:
+        """[candidates]: whether the arguments' types fit any rule."""
+        pair, fits = self._pairs_of_types(corpus)
+        possible: Bools = fits.any(axis=1)[pair]
+        return possible
+
+    def _pairs_of_types(self, corpus: Corpus) -> tuple[Ints, Bools]:
+        """Each candidate's pair of types, and [such pairs, the rules' cells]: whether they fit."""
+        types = corpus.mentions.type.map(lambda name: nearest_type(name, self._named))
+        head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
+        fits = np.array([self._fitting(*pair) for pair in product(types.names, repeat=2)], bool)
+        return head * len(types.names) + tail, fits
 
     def _fitting_cells(self, head: str, tail: str) -> Bools:
         return np.array([_fits(cell, head, tail) for cell in self._cells.names])

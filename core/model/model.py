@@ -27,7 +27,8 @@ from relsift.core.model.firing import Firing, keep_entries, predictions_of, reas
 from relsift.core.model.rules import Predictions, Rules, Weights
 from relsift.core.run.preparer import Preparer
 
-MATCHED_AT_ONCE = 100_000  # candidates
+MATCHED_AT_ONCE = 20_000  # candidates; the matches of more no longer fit the processor's caches
+WORTH_SIFTING = 200  # From so many, it pays to match only those whose types fit some rule.
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,9 +126,12 @@ class Model:
 
     def fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
         """[candidates, rules]"""
-        patterns = self._patterns
-        matches = checked_matches(self.pattern, self.matcher, corpus, trees, len(patterns.names))
-        return self._firing(matches, corpus)
+        count = len(corpus.candidates)
+        if count < WORTH_SIFTING or (possible := self._firing.can_fire(corpus)).all():
+            return self._fire(corpus, trees)
+        fired = self._fire(replace(corpus, candidates=corpus.candidates[possible]), trees)
+        offsets = fired.indptr[np.append(0, possible.cumsum())]
+        return csr_array((fired.data, fired.indices, offsets), (count, fired.shape[1]))
 
     def score(self, fired: csr_array) -> Predictions:
         """The relations that the fired rules suggest, at any score."""
@@ -189,6 +193,11 @@ class Model:
         for head, relation, tail, sentence in self.rejected:
             places[_letters(head), relation, _letters(tail)].add(_letters(sentence))
         return dict(places)
+
+    def _fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
+        patterns = len(self._patterns.names)
+        matches = checked_matches(self.pattern, self.matcher, corpus, trees, patterns)
+        return self._firing(matches, corpus)
 
     def _are_rejected(self, found: Predictions, corpus: Corpus) -> Bools:
         pairs, rejected = corpus.candidates[found.candidate], np.zeros(len(found), bool)

@@ -1,9 +1,9 @@
 """The entities of one document: which names belong together, and which entity a pronoun means."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
@@ -31,7 +31,7 @@ _SUFFIXES = {name_key(word) for word in english.NAME_ENDINGS | {"II", "III", "IV
 _SONS = {"jr", "sr", "ii", "iii", "iv"}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Referent:
     """A group of mentions."""
 
@@ -39,7 +39,7 @@ class Referent:
     type: str
     words: list[str]  # the keys of those of its name, without "Inc." and the like
     listed: bool  # Its name and type are the user's.
-    votes: Counter[str] = field(default_factory=Counter)  # for its type
+    votes: dict[str, int]  # for its type
     gender: int = 0
     salience: float = 0.0
     seen: int = 0  # the sentence for which that holds
@@ -47,7 +47,7 @@ class Referent:
     @classmethod
     def named(cls, name: str, type: str, listed: bool) -> "Referent":
         """An entity with one name."""
-        return cls(name, type, _words_of(name), listed)
+        return cls(name, type, _words_of(name), listed, {type: 1})
 
     @property
     def kind(self) -> str:
@@ -59,12 +59,12 @@ def joined(entities: list[Referent]) -> dict[Referent, Referent]:
     """For each of a document's entities that is a short form of another, the fullest one."""
     having = defaultdict(list)  # by the words that a short form may start with, in their order
     for entity in entities:
-        if len(entity.name.split()) > 1 and entity.words:
-            for word in {*entity.words, initials(entity.name).lower()}:
-                having[word].append(entity)
+        for word in _starts_of_short_forms(entity.name):
+            having[word].append(entity)
     fuller: dict[Referent, Referent] = {}
     for entity in sorted(entities, key=lambda entity: -len(entity.name)):
-        if entity.words and (other := _fuller_entity(entity, having.get(entity.words[0], ()))):
+        others = having.get(entity.words[0]) if entity.words else None
+        if others and others != [entity] and (other := _fuller_entity(entity, others)):
             fuller[entity] = fuller.get(other, other)
     return fuller
 
@@ -145,6 +145,12 @@ def _fits(entity: Referent, anaphor: Anaphor) -> bool:
 def _words_of(name: str) -> list[str]:
     words = re.sub("^[Tt]he ", "", name).replace(",", " ").split()
     return [key for key in map(name_key, words) if key not in _SUFFIXES]
+
+
+@lru_cache(maxsize=1 << 16)
+def _starts_of_short_forms(name: str) -> set[str]:
+    words = _words_of(name)
+    return {*words, initials(name).lower()} if words and len(name.split()) > 1 else set()
 
 
 @lru_cache(maxsize=1 << 16)

@@ -108,11 +108,11 @@ def _referents(corpus: Corpus, given: bool) -> list[Referent | None]:
     for first, last in pairwise(corpus.mention_offsets[corpus.document_offsets].tolist()):
         entities: dict[object, Referent] = {}
         for row in range(first, last):
-            if keys[row] not in entities:
+            if entity := entities.get(keys[row]):
+                entity.votes[types[row]] = entity.votes.get(types[row], 0) + 1
+                entity.type = max(entity.votes, key=entity.votes.__getitem__)
+            else:
                 entities[keys[row]] = Referent.named(names[row], types[row], listed[row])
-            entities[keys[row]].votes[types[row]] += 1
-        for entity in entities.values():
-            entity.type = max(entity.votes, key=entity.votes.__getitem__)
         fuller = {} if given or len(entities) < 2 else joined(list(entities.values()))
         found += (fuller.get(entities[key], entities[key]) for key in keys[first:last])
     return found
