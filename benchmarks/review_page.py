@@ -25,7 +25,8 @@ from relsift.reviewing.server import serving
 
 WIKI = DATA / "documents" / "wiki"
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ [A-Z][a-z]+")
-ANSWERS = 40
+DOCUMENTS = int(sys.argv[1]) if sys.argv[1:] else 600
+ANSWERS = 40 if DOCUMENTS < 10_000 else 5  # Each waits for its refitted table.
 
 
 def copies(count, file):
@@ -87,10 +88,7 @@ def session(url, times):
 if __name__ == "__main__":
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        folder, data = (
-            Path(scratch, "run"),
-            copies(int(sys.argv[1]) if sys.argv[1:] else 600, Path(scratch, "text.jsonl")),
-        )
+        folder, data = (Path(scratch, "run"), copies(DOCUMENTS, Path(scratch, "text.jsonl")))
         config = started(
             folder, ["cache=false"], {"data": data, "relations": WIKI / "relations.tsv"}
         )

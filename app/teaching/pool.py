@@ -118,10 +118,8 @@ def _ranked(text: Corpus, subject: Subject, size: int, random: np.random.Generat
     """Some of a relation's candidates: the labelled first, and then by its first rules."""
     rows, weight = candidates_for(subject, text), np.array([*subject.rules.values()])
     matcher = TrieMatcher(list(subject.rules), subject.classes)
-    parts = np.split(rows, range(MATCHED_AT_ONCE, len(rows), MATCHED_AT_ONCE))
-    score = np.concatenate(
-        [matcher(replace(text, candidates=text.candidates[x])) @ weight for x in parts]
-    )
+    parts = replace(text, candidates=text.candidates[rows]).parts(MATCHED_AT_ONCE)
+    score = np.concatenate([matcher(part) @ weight for part in parts])
     if not subject.learned:
         labelled = text.relations[text.relations.type.encode([subject.name]) == 0]
         score[among(rows, text.find_candidates(labelled))] = np.inf

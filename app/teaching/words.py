@@ -1,6 +1,5 @@
 """The words that may state what a phrase's own words state: by stem, by family and by class."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -61,11 +60,11 @@ class Thesaurus:
         if not self.english:
             return Triggers(forms, related, related)
         similar = frozenset(other for word in words for other in self._similar(word))
-        for core, further in _families():
-            if self.forms(core) & {*words}:
-                forms, related = forms | self.forms(core), related | further
+        for core, further in self._families:
+            if core & {*words}:
+                forms, related = forms | core, related | further
             else:  # "died" is like "born", and states another relation.
-                similar -= self.forms(core)
+                similar -= core
         return Triggers(forms, related - forms, similar - related - forms)
 
     def forms(self, words: Iterable[str]) -> frozenset[str]:
@@ -90,6 +89,12 @@ class Thesaurus:
                 starts.append(word)
             written.append(literal(word) + "~" * (word in starts))
         return "|".join(written)
+
+    @cached_property
+    def _families(self) -> list[tuple[frozenset[str], frozenset[str]]]:
+        lines = Path(__file__).with_name("families.txt").read_text("utf-8").splitlines()
+        sides = (line.split("|") for line in lines if not line.startswith("#"))
+        return [(self.forms(word_set(core)), word_set(further)) for core, further in sides]
 
     @cached_property
     def _by_start(self) -> dict[str, list[str]]:
@@ -118,13 +123,6 @@ class Thesaurus:
         best = np.argsort(-likeness)[: MOST_SIMILAR + 1]
         found = (english.words[row] for row in best[likeness[best] >= SIMILAR])
         return list(filter(self.is_content, found))
-
-
-@cache
-def _families() -> list[tuple[frozenset[str], frozenset[str]]]:
-    lines = Path(__file__).with_name("families.txt").read_text("utf-8").splitlines()
-    sides = (re.split(r"\|", line) for line in lines if not line.startswith("#"))
-    return [(word_set(core), word_set(further)) for core, further in sides]
 
 
 @cache

@@ -99,6 +99,14 @@ def test_a_name_of_the_table_is_not_cut_out_of_a_longer_one(learned):
     assert names(found) == [("Air France", "based_in", "Paris")]
 
 
+def test_passing_over_pairs_whose_types_fit_no_rule_changes_nothing(learned, monkeypatch):
+    found = []
+    for least in (0, 10**9):
+        monkeypatch.setattr("relsift.core.model.model.WORTH_SIFTING", least)
+        found.append(list(relsift.extract(learned.model, OWN / "news")))
+    assert len(found[0]) > 100 and found[0] == found[1]
+
+
 def test_the_threshold_moves_without_learning(learned):
     scores = [f.score for f in relsift.extract(learned.model, OWN / "more", threshold=0.2)]
     strict = [f.score for f in relsift.extract(learned.model, OWN / "more", threshold=0.9)]
