@@ -322,14 +322,16 @@ class Corpus:
 
     def parts(self, candidates: int) -> Iterator[Corpus]:
         """Runs of documents with about this many candidates, to bound what matching holds."""
-        if len(self.candidates) <= candidates:
+        step = max(candidates, len(self.candidates) // 8)  # In stages, as `take` reads all rows.
+        if len(self.candidates) <= step:
             return iter([self])
-        cuts = self.mentions.sentence[self.candidates.head[candidates::candidates]]
+        cuts = self.mentions.sentence[self.candidates.head[step::step]]
         starts = self.document_offsets
         cuts = np.unique(starts[np.searchsorted(starts, cuts, "right") - 1])
-        return (
-            self.take(slice(*run)) for run in pairwise([0, *cuts[cuts > 0].tolist(), len(self)])
-        )
+        runs = (self.take(slice(*x)) for x in pairwise([0, *cuts[cuts > 0].tolist(), len(self)]))
+        if step == candidates or not cuts.any():
+            return runs
+        return (part for run in runs for part in run.parts(candidates))
 
     def words_only(self) -> Corpus:
         """The sentences and their tokens, without mentions, labels and counts."""
