@@ -21,7 +21,7 @@ from relsift.core.data.columns import (
     offsets_of,
     ranges,
 )
-from relsift.core.data.renumbering import concatenated, taken
+from relsift.core.data.renumbering import compacted, concatenated, taken
 from relsift.core.data.tables import (
     Candidates,
     Facts,
@@ -328,7 +328,8 @@ class Corpus:
         cuts = self.mentions.sentence[self.candidates.head[step::step]]
         starts = self.document_offsets
         cuts = np.unique(starts[np.searchsorted(starts, cuts, "right") - 1])
-        runs = (self.take(slice(*x)) for x in pairwise([0, *cuts[cuts > 0].tolist(), len(self)]))
+        bounds = pairwise([0, *cuts[cuts > 0].tolist(), len(self)])
+        runs = (compacted(self.take(slice(*run))) for run in bounds)
         if step == candidates or not cuts.any():
             return runs
         return (part for run in runs for part in run.parts(candidates))

@@ -52,6 +52,13 @@ def taken(corpus: Corpus, kept: Bools) -> Corpus:
     )
 
 
+def compacted(corpus: Corpus) -> Corpus:
+    """Without the words and names that it lacks, since much work is done for each of those."""
+    tokens, name = corpus.tokens, corpus.mentions.name
+    mentions = replace(corpus.mentions, name=name and name.compact())
+    return replace(corpus, tokens=replace(tokens, form=tokens.form.compact()), mentions=mentions)
+
+
 def concatenated(parts: Sequence[Corpus]) -> Corpus:
     """One corpus after another."""
     sentences, mentions, candidates, relations, negatives, unreachable = [], [], [], [], [], []
