@@ -56,8 +56,7 @@ class Firing:
     def can_fire(self, corpus: Corpus) -> Bools:
         """[candidates]: whether the arguments' types fit any rule."""
         pair, fits = self._pairs_of_types(corpus)
-        possible: Bools = fits.any(axis=1)[pair]
-        return possible
+        return np.isin(pair, np.flatnonzero(fits.any(axis=1)))
 
     def _pairs_of_types(self, corpus: Corpus) -> tuple[Ints, Bools]:
         """Each candidate's pair of types, and [such pairs, the rules' cells]: whether they fit."""
