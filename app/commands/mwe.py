@@ -36,6 +36,6 @@ def mwe(
     if len(corpus.tokens) < LEAST_TOKENS:
         remedy = f"Give at least {LEAST_TOKENS}; good results take 50,000."
         raise UserError(f"too little text: {len(corpus.tokens)} words", remedy)
-    corpus, trees = config.preparer(corpus).for_patterns(corpus, {"tags", "trees"})
-    assert trees is not None
+    preparer = config.preparer(corpus)
+    corpus, trees = preparer.annotate(corpus, "tags"), preparer.parse(corpus)
     return Frame.of(list_expressions(corpus, trees, config["seed"])[:top])

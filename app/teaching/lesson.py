@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
@@ -63,6 +65,14 @@ class Lesson:
                 for row, x in self.answered
             ),
         )
+
+    def limit(self, facts: int) -> None:
+        """Raise the threshold so that about this many pairs of names reach it, if more do."""
+        order = np.argsort(-self.student.logits)
+        best = order[np.sort(np.unique(self.pairs[order], return_index=True)[1])]
+        if len(best) > facts:
+            least = round(float(expit(self.student.logits[best[facts]])), 3)
+            self.subject = replace(self.subject, threshold=max(self.subject.threshold, least))
 
     def choose(self, count: int, settled: Bools, asked: int) -> Ints:
         """The candidates that are most worth asking about, none of them `settled`.

@@ -8,8 +8,6 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from relsift.config import Config
 from relsift.core import (
     UNTYPED,
@@ -22,7 +20,7 @@ from relsift.core import (
     installed,
 )
 from relsift.core.choice import Choice
-from relsift.core.data.columns import Bools, Ints, among
+from relsift.core.data.columns import among
 from relsift.core.io.outputs import HIDDEN
 from relsift.core.model.extractions import Extraction, extractions_of
 from relsift.core.model.facts import unseen_pairs
@@ -33,12 +31,12 @@ from relsift.core.run.pipeline import TO_EXTRACT, Run
 from relsift.core.run.splits import draw_splits
 from relsift.plugins.shared.answers import Answer
 from relsift.plugins.shared.descriptions import Description, merge_descriptions
-from relsift.plugins.shared.names import name_key
 from relsift.plugins.shared.relation_names import relation_key
 from relsift.plugins.shared.tables import Fact, read_facts
 from relsift.runs.timing import Stopwatch
 from relsift.teaching.asking import Consultation
 from relsift.teaching.course import Course
+from relsift.teaching.examples import denied_by
 from relsift.teaching.lesson import Lesson
 from relsift.teaching.outcome import outcome_of
 from relsift.teaching.pool import Pool
@@ -53,6 +51,7 @@ from relsift.teaching.subjects import (
 from relsift.teaching.words import Thesaurus
 
 FEW = 25  # examples of a relation. With more, they say more than its name does.
+LARGE_TABLE, FACTS_PER_EXAMPLE = 500, 3  # Nobody types so many examples.
 MEMORY = f"{HIDDEN}-teacher"
 _WEIGHTED = {"pattern": "general", "scorer": "weighted"}
 
@@ -131,6 +130,12 @@ class TaughtRun(Run):
         elif self._consultation:
             with self.watch("ask"):
                 self._consultation.teach(untaught, self.config["questions"], self._stopwatch.say)
+        elif self._examples.total() >= LARGE_TABLE and not (self._reviewed or self.answers):
+            # In a large table, a relation with few rows is likely to be rare in the text too.
+            described = {relation_key(each.relation) for each in self._described}
+            for lesson in untaught:
+                if relation_key(name := lesson.subject.name) not in described:
+                    lesson.limit(FACTS_PER_EXAMPLE * max(self._examples[name], 1))
         return self._course(lessons)
 
     @cached_property
@@ -296,30 +301,11 @@ class TaughtRun(Run):
         )
         given = among(rows, corpus.find_candidates(corpus.relations[own])) & seen
         if corpus.distant or subject.learned or not self._examples[subject.name]:
-            return Lesson(
-                subject, pool, given, self._denied(subject, corpus, rows) & ~given, self.seed
-            )
+            denied = denied_by(self._false_facts, subject.name, corpus, rows)
+            return Lesson(subject, pool, given, denied & ~given, self.seed)
         weight = corpus.label_weights(rows, [subject.name])[:, 0] * seen
         return Lesson(
             subject, pool, Examples(pool.matches[rows], given * 1.0, weight), given, self.seed
-        )
-
-    def _denied(self, subject: Subject, corpus: Corpus, rows: Ints) -> Bools:
-        """[rows]: whether the table has the two names as a known negative of the relation."""
-        facts = (
-            x
-            for x in self._false_facts
-            if relation_key(x.relation) in ("", relation_key(subject.name))
-        )
-        if not (false := {(name_key(x.head), name_key(x.tail)) for x in facts}):
-            return np.zeros(len(rows), bool)
-        pairs, keys = corpus.candidates[rows], corpus.names.map(name_key)
-        return np.array(
-            [
-                x in false
-                for x in zip(keys[pairs.head].tolist(), keys[pairs.tail].tolist(), strict=True)
-            ],
-            bool,
         )
 
     @cached_property

@@ -168,7 +168,8 @@ def test_a_sample_measures_and_never_teaches(run):
             early = review.precision("founder_of")
     whole = review.precision("founder_of")
     assert whole.facts == len({x for x in reported() if x[1] == "founder_of"}) == len(verdicts)
-    assert early.low < whole.low == whole.estimate == np.mean(verdicts) == whole.high <= early.high
+    assert early.low < early.estimate == np.mean(verdicts[:15]) <= early.high
+    assert whole.low == whole.estimate == np.mean(verdicts) == whole.high
     review.finish()
     assert (run / "model/patterns.tsv").read_bytes() == patterns
 

@@ -81,6 +81,15 @@ def test_many_facts_few_facts_and_a_phrase_go_together():
     assert result.is_measured and "capital_of" not in result.figures["per_relation"]
 
 
+def test_a_relation_with_few_rows_in_a_large_table_is_taken_to_be_rare(monkeypatch):
+    table, counts = first_facts([60, 4], ["born_in", "founder_of"]), []
+    for large in (500, 30):
+        monkeypatch.setattr("relsift.teaching.run.LARGE_TABLE", large)
+        taught = relsift.run("news", QUICK, facts=table).metrics["teaching"]
+        counts.append(taught["relations"]["founder_of"]["facts"])
+    assert counts[0] > 30 and 5 < counts[1] < 20
+
+
 def test_a_known_negative_counts_against_its_wording():
     Path("t.txt").write_text(
         "".join(
