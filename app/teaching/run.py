@@ -130,7 +130,7 @@ class TaughtRun(Run):
         elif self._consultation:
             with self.watch("ask"):
                 self._consultation.teach(untaught, self.config["questions"], self._stopwatch.say)
-        elif self._examples.total() >= LARGE_TABLE and not (self._reviewed or self.answers):
+        elif self._has_large_table and not (self._reviewed or self.answers):
             # In a large table, a relation with few rows is likely to be rare in the text too.
             described = {relation_key(each.relation) for each in self._described}
             for lesson in untaught:
@@ -223,6 +223,10 @@ class TaughtRun(Run):
     @property
     def _plenty(self) -> set[str]:
         return {name for name, count in self._examples.items() if count >= FEW}
+
+    @property
+    def _has_large_table(self) -> bool:
+        return sum(self._examples[name] for name in self._plenty) >= LARGE_TABLE
 
     @property
     def _is_weighted(self) -> bool:
