@@ -34,7 +34,7 @@ def print_metrics(metrics: Metrics) -> None:
         if name in BOOKKEEPING or (taught and not taught["measured"]):
             continue
         if "per_relation" in figures:
-            _print_relations(figures, {} if not taught else taught["relations"])
+            _print_relations(figures, taught["relations"] if taught else {})
         else:
             print_table(name.capitalize(), ("", ""), _flattened(figures))
     if taught:

@@ -6,10 +6,16 @@ all other candidates are held to what the phrases say of them, each round trusts
 pairs, and a round that makes the relation swell is taken back.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.special import expit, logit
 
+from relsift.core import Corpus
 from relsift.core.data.columns import Bools, Floats, Ints, among
+from relsift.plugins.shared.names import name_key
+from relsift.plugins.shared.relation_names import relation_key
+from relsift.plugins.shared.tables import Fact
 from relsift.teaching.student import Examples, Student
 
 THRESHOLD = 0.25  # For probabilities, the best F1 comes at half of it (Lipton et al. 2014).
@@ -19,6 +25,16 @@ PATH_ODDS, PATH_WEIGHT = 1.0, 0.3  # of a trigger's being on the path between th
 ROUNDS, PER_ROUND, CONFIDENT = 2, 15, 0.8
 FOUND_WEIGHT = 0.3  # of a confident pair, which its other sentences share
 MOST_GROWTH = 1.2  # of the pairs above the threshold, in one round
+
+
+def denied_by(false: Iterable[Fact], relation: str, corpus: Corpus, rows: Ints) -> Bools:
+    """[rows]: whether a candidate's two names are a known negative of the relation."""
+    own = (x for x in false if relation_key(x.relation) in ("", relation_key(relation)))
+    if not (denied := {(name_key(x.head), name_key(x.tail)) for x in own}):
+        return np.zeros(len(rows), bool)
+    pairs, keys = corpus.candidates[rows], corpus.names.map(name_key)
+    names = zip(keys[pairs.head].tolist(), keys[pairs.tail].tolist(), strict=True)
+    return np.array([x in denied for x in names], bool)
 
 
 def bootstrapped(

@@ -1,30 +1,17 @@
 """A person's answers as examples. Each brings its own sentence, and needs no corpus."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from relsift.core import UNTYPED, Candidates, Corpus, Mentions, Symbols
-from relsift.core.data.columns import Bools, Ints, strings
+from relsift.core.data.columns import Ints, strings
 from relsift.core.run.preparer import Preparer
 from relsift.plugins.annotators.spans import count_within, covered
 from relsift.plugins.readers.text import passages
 from relsift.plugins.shared.answers import Answer
-from relsift.plugins.shared.names import name_key
-from relsift.plugins.shared.relation_names import relation_key
-from relsift.plugins.shared.tables import Fact
-
-
-def denied_by(false: Iterable[Fact], relation: str, corpus: Corpus, rows: Ints) -> Bools:
-    """[rows]: whether a candidate's two names are a known negative of the relation."""
-    own = (x for x in false if relation_key(x.relation) in ("", relation_key(relation)))
-    if not (denied := {(name_key(x.head), name_key(x.tail)) for x in own}):
-        return np.zeros(len(rows), bool)
-    pairs, keys = corpus.candidates[rows], corpus.names.map(name_key)
-    names = zip(keys[pairs.head].tolist(), keys[pairs.tail].tolist(), strict=True)
-    return np.array([x in denied for x in names], bool)
 
 
 def candidates_in(answers: Sequence[Answer], preparer: Preparer) -> tuple[Corpus, Ints]:

@@ -35,8 +35,8 @@ from relsift.plugins.shared.relation_names import relation_key
 from relsift.plugins.shared.tables import Fact, read_facts
 from relsift.runs.timing import Stopwatch
 from relsift.teaching.asking import Consultation
+from relsift.teaching.bootstrap import denied_by
 from relsift.teaching.course import Course
-from relsift.teaching.examples import denied_by
 from relsift.teaching.lesson import Lesson
 from relsift.teaching.outcome import outcome_of
 from relsift.teaching.pool import Pool
