@@ -13,12 +13,13 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
+from relsift.core.data.columns import Ints
 from relsift.core.data.corpus import Corpus, Layer
 from relsift.core.data.trees import Trees
 from relsift.core.io import state
 from relsift.core.io.sources import Source
 from relsift.core.model.classes import NO_CLASSES, Classes
-from relsift.core.model.rules import Evidence, Proposals, Weights
+from relsift.core.model.rules import Evidence, Fitting, Proposals, Weights
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -145,6 +146,11 @@ class Matcher(Protocol):
         """[candidates, patterns], boolean, each match stored once. Trees come if needed."""
 
 
+class RuleMatcher(Protocol):
+    def __call__(self, corpus: Corpus, trees: Trees | None, fitting: Fitting) -> csr_array:
+        """As a `Matcher`, but only with the matches of patterns whose group fits the candidate."""
+
+
 class PatternType(Protocol):
     """Here "trees" means the parser's."""
 
@@ -158,6 +164,10 @@ class PatternType(Protocol):
 
     def compile(self, patterns: Sequence[str]) -> Matcher:
         """A matcher for these patterns. Raises `BadPattern`."""
+
+    def compile_rules(self, patterns: Sequence[str], groups: Ints) -> RuleMatcher | None:
+        """Optional: a quicker way to fire rules, of which several may have one pattern."""
+        return None
 
     def entity_types(self, patterns: Sequence[str]) -> Set[str]:
         """The types that these patterns ask for, so that one which cannot occur is reported."""

@@ -1,7 +1,8 @@
 """From the patterns that match a candidate to the relations predicted for it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import product, starmap
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,7 +12,7 @@ from relsift.core.data.corpus import Corpus
 from relsift.core.data.entity_types import nearest_type, type_key
 from relsift.core.data.tables import UNTYPED
 from relsift.core.data.text import fold
-from relsift.core.model.rules import Predictions, Rules, read_types
+from relsift.core.model.rules import Fitting, Predictions, Rules, read_types
 
 DIGITS = 4
 """Weights and scores are rounded to this many decimals, as they are written."""
@@ -29,59 +30,54 @@ def keep_entries(matrix: csr_array, kept: Bools) -> csr_array:
     return csr_array((matrix.data[entries], matrix.indices[entries], before), shape=matrix.shape)
 
 
-class Firing:
-    """From matches to the rules that fire. Rule r has the pattern of column `columns[r]`."""
+class TypeTest:
+    """Tests candidates against some cells of types, each of which is a group of a `Fitting`."""
 
-    def __init__(self, columns: Ints, patterns: int, rules: Rules) -> None:
-        entries = np.ones(len(rules), bool), (columns, np.arange(len(rules), dtype=np.int32))
-        self._rules = csr_array(entries, shape=(patterns, len(rules)))
-        self._cells = Symbols.of(rules.types)
-        pairs = (pair for cell in self._cells.names for pair in read_types(cell))
-        self._named = {type_key(name) for pair in pairs for name in pair}
-        self._fitting = lru_cache(maxsize=4096)(self._fitting_cells)
+    def __init__(self, cells: Sequence[str]) -> None:
+        self._named = {type_key(name) for c in cells for pair in read_types(c) for name in pair}
+        self._fitting = lru_cache(maxsize=4096)(
+            lambda head, tail: np.array([_fits(cell, head, tail) for cell in cells], bool)
+        )
+        self._cells = len(cells)
 
-    def __call__(self, matches: csr_array, corpus: Corpus) -> csr_array:
-        """[candidates, rules]: the rule's pattern matches, and the arguments' types fit it."""
-        shape, cells = (matches.shape[0], self._rules.shape[1]), self._cells
-        rules, offsets = _entries_of(self._rules, matches.indices)
-        before = offsets[matches.indptr]
-        if any(cells.names) and len(rules):
-            pair, fits = self._pairs_of_types(corpus)
-            row = (pair * np.int64(len(cells.names))).repeat(before[1:] - before[:-1])
-            row += cells.ids.take(rules)
-            kept = np.flatnonzero(fits.take(row))
-            rules, before = rules[kept], np.searchsorted(kept, before).astype(before.dtype)
-        return csr_array((np.ones(len(rules), bool), rules, before), shape=shape)
-
-    def can_fire(self, corpus: Corpus) -> Bools:
-        """[candidates]: whether the arguments' types fit any rule."""
-        pair, fits = self._pairs_of_types(corpus)
-        return np.isin(pair, np.flatnonzero(fits.any(axis=1)))
-
-    def _pairs_of_types(self, corpus: Corpus) -> tuple[Ints, Bools]:
-        """Each candidate's pair of types, and [such pairs, the rules' cells]: whether they fit."""
+    def __call__(self, corpus: Corpus) -> Fitting:
         types = corpus.mentions.type.map(lambda name: nearest_type(name, self._named))
         head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
-        fits = np.array([self._fitting(*pair) for pair in product(types.names, repeat=2)], bool)
-        return head * len(types.names) + tail, fits
+        fits = np.array(list(starmap(self._fitting, product(types.names, repeat=2))), bool)
+        shape = len(types.names) ** 2, self._cells
+        return Fitting(head * len(types.names) + tail, fits.reshape(shape))
 
-    def _fitting_cells(self, head: str, tail: str) -> Bools:
-        return np.array([_fits(cell, head, tail) for cell in self._cells.names])
+
+class Firing:
+    """From matches to rules. Rule r has the pattern of column `columns[r]`, and `groups[r]`."""
+
+    def __init__(self, columns: Ints, patterns: int, groups: Ints) -> None:
+        entries = np.ones(len(groups), bool), (columns, np.arange(len(groups), dtype=np.int32))
+        self._rules, self._groups = csr_array(entries, shape=(patterns, len(groups))), groups
+
+    def __call__(self, matches: csr_array, fitting: Fitting) -> csr_array:
+        """[candidates, rules]: the rule's pattern matches, and the arguments' types fit it."""
+        rules, offsets = _entries_of(self._rules, matches.indices)
+        before, (pair, fits) = offsets[matches.indptr], fitting
+        if not fits.all():
+            row = (pair * np.int64(fits.shape[1])).repeat(before[1:] - before[:-1])
+            row += self._groups.take(rules)
+            kept = np.flatnonzero(fits.take(row))
+            rules, before = rules[kept], np.searchsorted(kept, before).astype(before.dtype)
+        shape = matches.shape[0], len(self._groups)
+        return csr_array((np.ones(len(rules), bool), rules, before), shape=shape)
 
 
 def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr_array:
     """`Firing`, for rules that are used once."""
-    return Firing(columns, matches.shape[1], rules)(matches, corpus)
+    cells = Symbols.of(rules.types)
+    return Firing(columns, matches.shape[1], cells.ids)(matches, TypeTest(cells.names)(corpus))
 
 
 def fitting(cell: str, corpus: Corpus) -> Bools:
     """[candidates]: whether the arguments' types fit a rule's."""
-    named = {type_key(name) for pair in read_types(cell) for name in pair}
-    types = corpus.mentions.type.map(lambda name: nearest_type(name, named))
-    fits = np.array([_fits(cell, *pair) for pair in product(types.names, repeat=2)], bool)
-    head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
-    fit: Bools = fits[head * len(types.names) + tail]
-    return fit
+    pair, fits = TypeTest([cell])(corpus)
+    return fits[pair, 0]
 
 
 def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> Predictions:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core.choice import Choice
-from relsift.core.contracts import BadPattern, Matcher, PatternType, Scorer
-from relsift.core.data.columns import Bools, Symbols
+from relsift.core.contracts import BadPattern, Matcher, PatternType, RuleMatcher, Scorer
+from relsift.core.data.columns import Bools, Ints, Symbols
 from relsift.core.data.corpus import Corpus
 from relsift.core.data.entity_types import broad_type, nearest_type, type_key
 from relsift.core.data.tables import UNTYPED, Relations, Status
@@ -23,11 +24,18 @@ from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
 from relsift.core.model.extractions import texts_of
 from relsift.core.model.facts import LEAST_POOLED, reportable
-from relsift.core.model.firing import Firing, keep_entries, predictions_of, reasons_for, rows_of
+from relsift.core.model.firing import (
+    Firing,
+    TypeTest,
+    keep_entries,
+    predictions_of,
+    reasons_for,
+    rows_of,
+)
 from relsift.core.model.rules import Predictions, Rules, Weights
 from relsift.core.run.preparer import Preparer
 
-MATCHED_AT_ONCE = 20_000  # candidates; the matches of more no longer fit the processor's caches
+MATCHED_AT_ONCE = 150_000  # candidates, which bounds the memory for their matches
 WORTH_SIFTING = 200  # From so many, it pays to match only those whose types fit some rule.
 
 
@@ -126,10 +134,11 @@ class Model:
 
     def fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
         """[candidates, rules]"""
-        count = len(corpus.candidates)
-        if count < WORTH_SIFTING or (possible := self._firing.can_fire(corpus)).all():
-            return self._fire(corpus, trees)
-        fired = self._fire(replace(corpus, candidates=corpus.candidates[possible]), trees)
+        count, fitting = len(corpus.candidates), self._type_test(corpus)
+        if count < WORTH_SIFTING or (possible := fitting.fits.any(axis=1)[fitting.pair]).all():
+            return self.matcher(corpus, trees, fitting)
+        corpus = replace(corpus, candidates=corpus.candidates[possible])
+        fired = self.matcher(corpus, trees, fitting._replace(pair=fitting.pair[possible]))
         offsets = fired.indptr[np.append(0, possible.cumsum())]
         return csr_array((fired.data, fired.indices, offsets), (count, fired.shape[1]))
 
@@ -157,13 +166,30 @@ class Model:
         return predictions_of(scores.maximum(sure), relations, exclusive=False)
 
     @cached_property
-    def matcher(self) -> Matcher:
-        """The rules' distinct patterns, compiled."""
+    def matcher(self) -> RuleMatcher:
+        """The rules, compiled."""
+        rules, patterns, groups = self.weights.rules, self._patterns, self._cells.ids
+        with self._naming_rules(np.arange(len(rules))):
+            direct = self._pattern_type.compile_rules(rules.pattern.tolist(), groups)
+        if direct:
+            return lambda corpus, trees, fitting: checked_matches(
+                self.pattern, partial(direct, fitting=fitting), corpus, trees, len(rules)
+            )
+        with self._naming_rules(patterns.ids):
+            match = self._pattern_type.compile(patterns.names)
+        firing = Firing(patterns.ids, len(patterns.names), groups)
+        return lambda corpus, trees, fitting: firing(
+            checked_matches(self.pattern, match, corpus, trees, len(patterns.names)), fitting
+        )
+
+    @contextmanager
+    def _naming_rules(self, columns: Ints) -> Iterator[None]:
+        """Say where the first rule stands whose pattern is bad."""
         with self.pattern.naming_crashes():
             try:
-                return self._pattern_type.compile(self._patterns.names)
+                yield
             except BadPattern as bad:
-                rule = int(np.argmax(self._patterns.ids == bad.index))
+                rule = int(np.argmax(columns == bad.index))
                 place = self.place_of(rule) if self.place_of else (None, None)
                 raise UserError(bad.problem, bad.remedy, *place) from None
 
@@ -179,8 +205,12 @@ class Model:
         return Symbols.of(self.weights.rules.pattern)
 
     @cached_property
-    def _firing(self) -> Firing:
-        return Firing(self._patterns.ids, len(self._patterns.names), self.weights.rules)
+    def _cells(self) -> Symbols:
+        return Symbols.of(self.weights.rules.types)
+
+    @cached_property
+    def _type_test(self) -> TypeTest:
+        return TypeTest(self._cells.names)
 
     @cached_property
     def _scorer(self) -> Scorer:
@@ -194,11 +224,6 @@ class Model:
             places[_letters(head), relation, _letters(tail)].add(_letters(sentence))
         return dict(places)
 
-    def _fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
-        patterns = len(self._patterns.names)
-        matches = checked_matches(self.pattern, self.matcher, corpus, trees, patterns)
-        return self._firing(matches, corpus)
-
     def _are_rejected(self, found: Predictions, corpus: Corpus) -> Bools:
         pairs, rejected = corpus.candidates[found.candidate], np.zeros(len(found), bool)
         head, tail = (corpus.names_of(x).map(_letters).tolist() for x in (pairs.head, pairs.tail))
@@ -211,7 +236,7 @@ class Model:
     def _with(self, **changes: Any) -> Model:
         """The rules are the same, so nothing is derived from them again."""
         model = replace(self, **changes)
-        derived = ["matcher", "_patterns", "_pattern_type", "_scorer", "_firing", "_asked_types"]
+        derived = ["matcher", "_patterns", "_pattern_type", "_scorer", "_type_test", "_asked_types"]
         derived += ["_rejected_in"] * bool(self.rejected)
         derived += ["_impossible_types"] * ("preparer" not in changes)
         vars(model).update({name: getattr(self, name) for name in derived})

@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -111,6 +111,13 @@ class Predictions(Table):
     relation: Symbols
     score: Floats
     status: Ints | None = optional(Status.STATED)
+
+
+class Fitting(NamedTuple):
+    """Which groups of rules fit the types of each candidate's arguments."""
+
+    pair: Ints  # [candidates]: a row of `fits`
+    fits: Bools  # [pairs of types, groups]
 
 
 def write_types(pairs: Iterable[tuple[str, str]]) -> str:

@@ -20,8 +20,8 @@ def in_order(
     """Like `map`, on a thread for each core. At most `ahead` further items are under way."""
     items = iter(items)
     first = list(islice(items, 2))
-    if len(first) < 2:  # Starting a thread would take longer than a small task does.
-        yield from map(work, first)
+    if len(first) < 2 or CORES == 1:  # Starting a thread takes longer than a small task does.
+        yield from map(work, chain(first, items))
         return
     with ThreadPoolExecutor(CORES) as pool:
         pending = deque[Future[Result]]()

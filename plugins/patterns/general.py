@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Matcher, PatternType, Proposals, Trees
+from relsift.core.contracts import RuleMatcher
 from relsift.core.data.columns import Ints
 from relsift.plugins.patterns import GeneralSettings
 from relsift.plugins.patterns.classes import partitions
@@ -96,6 +97,9 @@ class GeneralPatterns(PatternType):
 
     def compile(self, patterns: Sequence[str]) -> Matcher:
         return self._last[1] if self._last and self._last[0] is patterns else self.matcher(patterns)
+
+    def compile_rules(self, patterns: Sequence[str], groups: Ints) -> RuleMatcher | None:
+        return TrieMatcher(patterns, self.classes, groups=groups)
 
     def entity_types(self, patterns: Sequence[str]) -> set[str]:
         return types_in(patterns)

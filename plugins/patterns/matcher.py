@@ -9,70 +9,76 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Trees
-from relsift.core.data.columns import offsets_of
+from relsift.core.data.columns import Ints, changes, offsets_of
 from relsift.core.data.corpus import MAX_TOKENS
 from relsift.core.model.classes import NO_CLASSES, Classes
+from relsift.core.model.rules import Fitting
 from relsift.core.run.threads import in_shares
+from relsift.plugins.patterns.lattice import BITS, Encoded, Lattice
 from relsift.plugins.patterns.segments import Reading, outermost, readings
 from relsift.plugins.patterns.trie import SymbolTable, build_trie, unsigned
-from relsift.plugins.patterns.walk import PLACES, Encoded, HashedTrie, Scratch, hash_steps, walk
+from relsift.plugins.patterns.walk import Scratch, Steps, hash_steps, walk
 from relsift.plugins.shared.compiled import Unsigned
 
-BATCH = 1 << 14  # candidates a call of the kernel; times PLACES, it must fit 32 bits
+MATCHES = 128  # of a candidate, for which there is room at first
 
 
 class TrieMatcher:
-    """May be called from several threads at once."""
+    """A `Matcher` or, given `groups`, a `RuleMatcher`. Several threads may call it at once."""
 
     def __init__(
         self,
         patterns: Sequence[str],
         classes: Classes = NO_CLASSES,
         read: Callable[[str], list[Reading]] = readings,
+        groups: Ints | None = None,
     ) -> None:
-        steps, jumps, jump_offsets, self.alphabet = build_trie(patterns, classes, read)
-        self.patterns, self.nodes = len(patterns), len(jump_offsets) - 1
-        slots = 1 << (3 * len(steps) // 2 + 1).bit_length()
-        table, bloom = np.zeros((slots, 3), np.uint32), np.zeros(slots, np.uint32)
-        hash_steps(steps, table, bloom)
-        step_counts = unsigned(np.bincount(steps[:, 0], minlength=self.nodes))
-        self.trie = HashedTrie(table, bloom, step_counts, jumps, jump_offsets)
+        groups = np.zeros(len(patterns), np.int32) if groups is None else groups
+        self.trie, steps, self.alphabet = build_trie(patterns, groups, classes, read)
+        self.patterns, self.groups = len(patterns), int(groups.max(initial=0)) + 1
+        self.steps = Steps.empty(len(steps), len(self.trie.nodes))
+        hash_steps(steps, self.steps)
 
-    def __call__(self, corpus: Corpus, trees: Trees | None = None) -> csr_array:
-        text = _encode(corpus, self.alphabet)
-        head, tail = unsigned(corpus.candidates.head), unsigned(corpus.candidates.tail)
-        counts = np.zeros(len(head), np.uint32)
-        most_edges = 2 + int(np.diff(text.symbol_offsets).max(initial=0))
+    def __call__(
+        self, corpus: Corpus, trees: Trees | None = None, fitting: Fitting | None = None
+    ) -> csr_array:
+        counts = np.zeros(len(corpus.candidates), np.uint32)
+        fitting = fitting or Fitting(counts.view(np.int32), np.ones((1, self.groups), bool))
+        text = _encode(corpus, self.alphabet, fitting)
+        most_edges = int(np.diff(text.symbol_offsets).max(initial=0))
+        sentence = corpus.mentions.sentence[corpus.candidates.head]
+        bounds = np.append(np.flatnonzero(changes(sentence)), len(counts))
 
         def match(start: int, stop: int) -> list[Unsigned]:
-            parts, states = [np.empty(0, np.uint32)], 1 << 14
-            edges = np.empty((PLACES * most_edges, 2), np.uint32)
-            found = np.empty(self.patterns + 1 + 256 * min(stop - start, BATCH), np.uint32)
+            # The order of a candidate's matches depends on those beside it, so no sentence is cut.
+            start, stop = bounds[bounds.searchsorted([start, stop])].tolist()
+            parts, items = [np.empty(0, np.uint32)], 1 << 14
+            lattice = Lattice.empty(most_edges, self.groups)
+            room = 1 + 2 * self.patterns * min(stop - start, BITS) + MATCHES * (stop - start)
             while start < stop:
-                rows = slice(start, min(start + BATCH, stop))
-                reached = np.zeros(self.nodes + self.patterns, np.uint32)
-                scratch = Scratch(reached, np.empty((states, 4), np.uint32), edges)
+                scratch = Scratch.empty(self.trie, self.patterns, items + len(lattice.edges))
+                found = np.empty(room, np.uint32)
                 done, total = walk(
-                    self.trie, text, head[rows], tail[rows], scratch, found, counts[rows]
+                    self.trie, self.steps, text, lattice, scratch, start, stop, found, counts
                 )
-                parts.append(found[:total].copy())
-                start, states = start + done, states if done else 4 * states
+                parts.append(found[:total])
+                start, items = done, items if done > start else 4 * items
             return parts
 
-        found = np.concatenate([*chain.from_iterable(in_shares(match, len(head), least=2048))])
+        found = np.concatenate([*chain.from_iterable(in_shares(match, len(counts), least=2048))])
         offsets = offsets_of(counts.view(np.int32)).astype(
             np.int32 if len(found) < 1 << 31 else np.int64
         )
         entries = np.ones(len(found), bool), found.view(np.int32), offsets
-        return csr_array(entries, (len(head), self.patterns))
+        return csr_array(entries, (len(counts), self.patterns))
 
 
-def _encode(corpus: Corpus, alphabet: SymbolTable) -> Encoded:
-    forms, mentions = corpus.tokens.form, corpus.mentions
+def _encode(corpus: Corpus, alphabet: SymbolTable, fitting: Fitting) -> Encoded:
+    forms, mentions, pairs = corpus.tokens.form, corpus.mentions, corpus.candidates
     symbols = list(map(alphabet.of_form, forms.names))
     types = unsigned([alphabet.of_type(name) for name in mentions.type.names])[mentions.type.ids]
     first, length = corpus.offsets[mentions.sentence], corpus.sentences.length[mentions.sentence]
-    if length[corpus.candidates.head].max(initial=0) > MAX_TOKENS:
+    if length[pairs.head].max(initial=0) > MAX_TOKENS:
         raise ValueError(f"a candidate is in a sentence of over {MAX_TOKENS} tokens")
     bordering = np.full((2, len(forms)), len(mentions), np.uint32)
     rows = outermost(mentions)
@@ -84,4 +90,6 @@ def _encode(corpus: Corpus, alphabet: SymbolTable) -> Encoded:
         unsigned(offsets_of(np.fromiter(map(len, symbols), np.int64) // 4)),
         unsigned(np.column_stack([mentions.start, mentions.end, types, first, length])),
         bordering,
+        unsigned(np.column_stack([pairs.head, pairs.tail, fitting.pair])),
+        fitting.fits,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from relsift.core import BadPattern, Corpus, Matcher, Needs, Trees
+from relsift.core.data.columns import Ints
 from relsift.core.model.classes import Classes
 from relsift.plugins.patterns import GeneralSettings
 from relsift.plugins.patterns.conditions import parts_of, path_readings, paths_of
@@ -45,6 +46,9 @@ class MixedPatterns(GeneralPatterns):
 
     def matcher(self, patterns: Sequence[str]) -> Matcher:
         return MixedMatcher(patterns, self.classes)
+
+    def compile_rules(self, patterns: Sequence[str], groups: Ints) -> None:
+        return None
 
 
 class MixedMatcher:

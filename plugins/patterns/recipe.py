@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from relsift.core import Corpus, Matcher, Needs, PatternType, Proposals, Trees
+from relsift.core.contracts import RuleMatcher
 from relsift.core.data.columns import Ints, Symbols, offsets_of
 from relsift.core.run.threads import in_shares
 from relsift.plugins.patterns import RecipeSettings, paths, syntax
@@ -31,6 +32,9 @@ class SurfacePatterns(PatternType):
 
     def compile(self, patterns: Sequence[str]) -> Matcher:
         return TrieMatcher(patterns, self.classes)
+
+    def compile_rules(self, patterns: Sequence[str], groups: Ints) -> RuleMatcher | None:
+        return TrieMatcher(patterns, self.classes, groups=groups)
 
     def entity_types(self, patterns: Sequence[str]) -> set[str]:
         return types_in(patterns)

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from relsift.core import BadPattern
-from relsift.core.data.columns import offsets_of
+from relsift.core.data.columns import Ints, offsets_of
 from relsift.core.data.entity_types import nearest_type, type_key
 from relsift.core.data.text import fold
 from relsift.core.model.classes import Classes, naming_words
 from relsift.plugins.patterns.classes import neighbours
-from relsift.plugins.patterns.segments import REGIONS, Reading
+from relsift.plugins.patterns.segments import REGIONS, Reading, Segment
 from relsift.plugins.patterns.syntax import (
     ANY,
     ARC,
@@ -35,23 +35,24 @@ from relsift.plugins.patterns.syntax import (
 )
 from relsift.plugins.shared.compiled import Unsigned
 
-STAY, ACCEPT = len(REGIONS), len(REGIONS) + 1
+OUTSIDE = len(REGIONS)  # The root is in no region.
+TAIL_FIRST, HEAD_FIRST = 1, 2  # as bits, of which a pattern with `&&` may have both
 ANY_ENTITY, NOTHING = 0, 1  # the symbol of `<*>`, and one that no step reads
-_NO_GAP = Gap(0, 0)
 
 
 class Trie(NamedTuple):
-    """Nodes 0 and 1 are the roots, for candidates with $2 first and with $1 first.
+    """Node 0 is the root. A *step* from a node reads a token or a mention that has some symbol.
 
-    A *step* reads a token or a mention that has some symbol. A *jump* reads nothing: it passes
-    over `least` to `most` tokens and then either stays in its region, or must be at the end of
-    it and turns to the start of another, or must be at the end and accepts a pattern.
+    A *gap* passes over `least` to `most` tokens. An *exit* does so too, and must then be at the
+    end of its region. There it *turns* to the start of others, or *accepts* patterns: for the
+    candidates whose types fit a pattern's group, and whose arguments are in its order.
     """
 
-    steps: Unsigned  # [steps, (node, symbol, child)]
-    jumps: Unsigned  # [jumps, (least, most, region or STAY or ACCEPT, child or pattern)], by node
-    jump_offsets: Unsigned  # [nodes + 1]
-    alphabet: SymbolTable
+    nodes: Unsigned  # [nodes + 1, (region, first exit, first gap)]
+    gaps: Unsigned  # [gaps, (least, most, child)]
+    exits: Unsigned  # [exits + 1, (least, most, first turn, first accept)]
+    turns: Unsigned  # [turns, (region, child)]
+    accepts: Unsigned  # [accepts, (pattern, group, order)]
 
 
 def unsigned(values: ArrayLike) -> Unsigned:
@@ -60,44 +61,81 @@ def unsigned(values: ArrayLike) -> Unsigned:
 
 
 def build_trie(
-    patterns: Sequence[str], classes: Classes, read: Callable[[str], list[Reading]]
-) -> Trie:
-    """Merge patterns that start alike. Raises `BadPattern`."""
+    patterns: Sequence[str], groups: Ints, classes: Classes, read: Callable[[str], list[Reading]]
+) -> tuple[Trie, Unsigned, SymbolTable]:
+    """Merge patterns that start alike. Also gives the steps, as (node, symbol, child).
+
+    Raises `BadPattern`.
+    """
     symbols: dict[Element, int] = {Entity(None): ANY_ENTITY, END: NOTHING}
     steps: dict[tuple[int, int], int] = {}
-    jumps: dict[tuple[int, int, int, int], int] = {}
-    accepts = []
-    for index, found in enumerate(parse_each(patterns, read)):
-        for head_first, segments in found:
-            node, rest = int(head_first), ANY
-            for region, elements in segments:
-                turn = node, rest.least, rest.most, region
-                node, rest = jumps.setdefault(turn, 2 + len(steps) + len(jumps)), _NO_GAP
-                if elements and type(last := elements[-1]) is Gap:
-                    elements, rest = elements[:-1], last
-                for element in elements:
-                    fresh = 2 + len(steps) + len(jumps)
-                    if type(element) is Gap:
-                        node = jumps.setdefault((node, element.least, element.most, STAY), fresh)
-                    else:
-                        if type(element) is Entity and element.type is not None:
-                            element = Entity(type_key(element.type))
-                        if element not in symbols:
-                            _check_listed(element, classes, index)
-                            symbols[element] = len(symbols)
-                        node = steps.setdefault((node, symbols[element]), fresh)
-            accepts.append((node, rest.least, rest.most, ACCEPT, index))
+    turns: dict[tuple[int, int], int] = {}
+    exits: dict[tuple[int, int, int], int] = {}
+    gaps: dict[tuple[int, int, int], int] = {}
+    regions, accepts = [OUTSIDE], []
 
-    def rows(table: list[tuple[int, ...]], width: int) -> Unsigned:
-        return np.fromiter(chain.from_iterable(table), np.uint32).reshape(-1, width)
+    def child(table: dict[Any, int], key: tuple[int, ...], region: int) -> int:
+        if (node := table.setdefault(key, len(regions))) == len(regions):
+            regions.append(region)
+        return node
 
-    leaps = rows([*((*key, child) for key, child in jumps.items()), *accepts], 5)
-    return Trie(
-        rows([(*key, child) for key, child in steps.items()], 3),
-        leaps[np.argsort(leaps[:, 0], kind="stable"), 1:].copy(),
-        unsigned(offsets_of(np.bincount(leaps[:, 0], minlength=2 + len(steps) + len(jumps)))),
-        SymbolTable(symbols, classes),
-    )
+    def symbol(element: Element, index: int) -> int:
+        if type(element) is Entity and element.type is not None:
+            element = Entity(type_key(element.type))
+        if element not in symbols:
+            _check_listed(element, classes, index)
+        return symbols.setdefault(element, len(symbols))
+
+    def add(segments: list[Segment], index: int) -> int:
+        """The exit that they lead to."""
+        exit = exits.setdefault((0, ANY.least, ANY.most), 0)
+        for region, elements in segments:
+            node, least, most = child(turns, (exit, region), region), 0, 0
+            for element in elements:
+                if type(element) is Gap:
+                    least, most = least + element.least, most + element.most
+                    continue
+                if most:
+                    node, least, most = child(gaps, (node, least, most), region), 0, 0
+                node = child(steps, (node, symbol(element, index)), region)
+            exit = exits.setdefault((node, least, most), len(exits))
+        return exit
+
+    for (index, found), group in zip(enumerate(parse_each(patterns, read)), groups, strict=True):
+        if len(found) == 2 and found[0][1] == found[1][1]:
+            ordered = [(HEAD_FIRST | TAIL_FIRST, found[0][1])]
+        else:
+            ordered = [(HEAD_FIRST if first else TAIL_FIRST, own) for first, own in found]
+        accepts += [(add(own, index), index, group, order) for order, own in ordered]
+
+    trie = _laid_out(regions, _rows(gaps, 4), _rows(exits, 4), _rows(turns, 3), accepts)
+    return trie, _rows(steps, 3), SymbolTable(symbols, classes)
+
+
+def _rows(table: Mapping[Any, int], width: int) -> Unsigned:
+    """Each key of a table, followed by its value."""
+    keys = np.fromiter(chain.from_iterable(table), np.uint32).reshape(-1, width - 1)
+    return np.column_stack([keys, np.fromiter(table.values(), np.uint32)])
+
+
+def _laid_out(
+    regions: list[int], gaps: Unsigned, exits: Unsigned, turns: Unsigned, accepted: list[Any]
+) -> Trie:
+    """Sort each table by its first column, which is a row of another, and drop that column."""
+
+    def grouped(rows: Unsigned, owners: int) -> tuple[Unsigned, Ints]:
+        firsts = offsets_of(np.bincount(rows[:, 0], minlength=owners))
+        return rows[np.argsort(rows[:, 0], kind="stable"), 1:].copy(), firsts
+
+    gaps, first_gap = grouped(gaps, len(regions))
+    exits, first_exit = grouped(exits, len(regions))
+    accepts, renumbered = unsigned(accepted).reshape(-1, 4), np.argsort(exits[:, 2])
+    turns[:, 0], accepts[:, 0] = renumbered[turns[:, 0]], renumbered[accepts[:, 0]]
+    turns, first_turn = grouped(turns, len(exits))
+    accepts, first_accept = grouped(accepts, len(exits))
+    nodes = np.column_stack([[*regions, OUTSIDE], first_exit, first_gap])
+    exits = np.column_stack([np.pad(exits[:, :2], ((0, 1), (0, 0))), first_turn, first_accept])
+    return Trie(unsigned(nodes), gaps, unsigned(exits), turns, accepts)
 
 
 class SymbolTable:

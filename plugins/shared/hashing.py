@@ -57,3 +57,9 @@ def multilinear(seed: int, values: Hashes, chosen: Ints, row: int) -> np.uint64:
 def bucket(key: np.uint64, count: int) -> np.uint64:
     """One of up to 2^32 buckets for a key, by Fibonacci hashing."""
     return ((key * GOLDEN) >> _HALF) * np.uint64(count) >> _HALF
+
+
+@inlined
+def pair_hash(first: int, second: int) -> np.uint64:
+    """32 bits for two small numbers, in one multiplication if the first stays the same."""
+    return (np.uint64(first) * _FACTORS[0] + np.uint64(second) * GOLDEN) >> _HALF
