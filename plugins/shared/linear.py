@@ -104,6 +104,21 @@ def score(weights: Ints | Floats, places: Hashes, scores: Ints | Floats) -> None
 
 
 @inlined
+def score_exactly(weights: Ints, places: Hashes, count: int, scores: Ints) -> None:
+    """As `score` for the first `count` places, and twice as fast: integers add in any order."""
+    for c in range(len(scores)):
+        scores[c] = 0
+    for first in range(0, count - 3, 4):
+        p, q, r, s = places[first], places[first + 1], places[first + 2], places[first + 3]
+        for c in range(np.uint64(len(scores))):
+            scores[c] += weights[p + c] + weights[q + c] + weights[r + c] + weights[s + c]
+    for feature in range(count - count % 4, count):
+        p = places[feature]
+        for c in range(np.uint64(len(scores))):
+            scores[c] += weights[p + c]
+
+
+@inlined
 def best(scores: Floats, among: Bools) -> int:
     """The first of the best classes among some, or -1 if there are none."""
     choice, top = -1, -np.inf

@@ -5,39 +5,83 @@ those sequences are possible that spell whole names (Ratinov and Roth 2009). A s
 the sum of its tags' scores, so Viterbi takes time in proportion to the tags, not to their square.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from relsift.core.data.columns import Bools, Floats, Ints
-from relsift.plugins.annotators.entities.features import lay_out, locate
-from relsift.plugins.shared.compiled import kernel
+from relsift.plugins.annotators.entities.features import NEAR, TEMPLATES, lay_out, locate, put_word
+from relsift.plugins.shared.compiled import inlined, kernel
 from relsift.plugins.shared.hashing import Hashes
-from relsift.plugins.shared.linear import MARGIN, Learner, drop_out, score, update
+from relsift.plugins.shared.linear import MARGIN, Learner, drop_out, score, score_exactly, update
 
 BEGIN, INSIDE, LAST, UNIT = range(4)
 DROPOUT = 0.3  # of the features in training, so that no name rests on its identity alone
 BARRED = np.float32(-1e9)
 
 
+class Weights(NamedTuple):
+    """The shipped weights and a recogniser's own, interleaved so that one look-up finds both."""
+
+    table: Ints
+    models: int  # 1 or 2
+    scales: Floats  # of the shipped and of the own; 0 for what is not there
+    shipped_tags: int
+    source: Ints  # [tags]: each one's shipped tag, or -1 for the best of them
+    cost: Floats  # [tags]: by how much each starts behind that
+
+
+@inlined
+def _sum(weights: Ints, models: int, places: Hashes, count: int, sums: Ints) -> None:
+    for feature in range(count):
+        places[feature] *= np.uint64(models)
+    score_exactly(weights, places, count, sums)
+
+
 @kernel
-def add_scores(
+def weigh_words(traits: Hashes, templates: tuple[Ints, ...], weights: Weights, sums: Ints) -> None:
+    """Fill `sums` [words, distances, lanes] with what each word gives a token at each distance."""
+    places, window = np.empty(len(TEMPLATES), np.uint64), lay_out(traits, np.zeros(1, np.int32))
+    table, models = weights.table, weights.models
+    for at, some in enumerate(templates):
+        for word in range(len(traits)):
+            put_word(window, at - NEAR, traits, word)
+            locate(window, 0, some, len(table) // models, places)
+            _sum(table, models, places, len(some), sums[word, at])
+
+
+@kernel
+def score_tags(
     words: Ints,
     offsets: Ints,
     traits: Hashes,
+    of_words: Ints,
     templates: Ints,
-    weights: Ints,
-    scale: float,
+    weights: Weights,
     scores: Floats,
 ) -> None:
-    """Add to `scores` [tokens, tags] what the features of each token weigh."""
-    places, sums = np.empty(len(templates), np.uint64), np.empty(scores.shape[1], np.int16)
+    """Fill `scores` [tokens, tags] from the sums of `weigh_words`, and from further templates."""
+    table, models, scales, shipped_tags, source, cost = weights
+    places, sums = np.empty(len(templates), np.uint64), np.empty(of_words.shape[2], np.int16)
+    size, has_new_types = len(table) // models, cost.any()
     for sentence in range(len(offsets) - 1):
         start, stop = offsets[sentence], offsets[sentence + 1]
         laid = lay_out(traits, words[start:stop])
-        for token in range(stop - start):
-            locate(laid, token, templates, len(weights), places)
-            score(weights, places, sums)
-            for tag in range(len(sums)):
-                scores[start + token, tag] += scale * sums[tag]
+        for token in range(start, stop):
+            locate(laid, token - start, templates, size, places)
+            _sum(table, models, places, len(places), sums)
+            for at in range(2 * NEAR + 1):
+                other = token + at - NEAR
+                word = np.uint64(words[other] if start <= other < stop else len(traits) - 1)
+                for lane in range(len(sums)):
+                    sums[lane] += of_words[word, at, lane]
+            best = sums[0]
+            for tag in range(shipped_tags * has_new_types):
+                best = max(best, sums[np.uint64(models * tag)])
+            for tag in range(len(source)):
+                shipped = best if source[tag] < 0 else sums[np.uint64(models * source[tag])]
+                own = scales[1] * sums[np.uint64(models * (tag + 1) - 1)]
+                scores[np.uint64(token), tag] = np.float32(scales[0] * shipped) - cost[tag] + own
 
 
 @kernel

@@ -1,5 +1,8 @@
 """What the entity recogniser sees of a word and its neighbours. Stored weights depend on it."""
 
+from collections.abc import Callable
+from itertools import starmap
+
 import numpy as np
 
 from relsift.core import Symbols
@@ -43,14 +46,26 @@ REACH = 3
 _WIDTH = len(TRAITS)
 
 
-def _compiled(template: str) -> list[int]:
+def _compiled(number: int, template: str) -> list[int]:
     atoms = [atom.split("@") for atom in template.split()]
     rows = [(int(at) + REACH) * _WIDTH + TRAITS.index(trait) for trait, at in atoms]
-    return rows + [0] * (4 - len(rows))
+    return [*rows, *[0] * (4 - len(rows)), number]
 
 
-TEMPLATES = np.array([_compiled(template) for template in _TEMPLATES], "uint16")
-"""[templates, 4]: places among the traits of a window of words, laid end to end."""
+def _distances(template: str) -> set[int]:
+    return {int(atom.partition("@")[2]) for atom in template.split()} or {0}
+
+
+def _having(test: Callable[[set[int]], bool]) -> Ints:
+    return TEMPLATES[[test(_distances(template)) for template in _TEMPLATES]]
+
+
+TEMPLATES = np.array(list(starmap(_compiled, enumerate(_TEMPLATES))), "uint16")
+"""[templates, 5]: four places among the traits of a window of words, and the template's number."""
+NEAR = 2
+OF_ONE_WORD = tuple(_having({at}.__eq__) for at in range(-NEAR, NEAR + 1))
+"""Those that see only the word at some distance, which can be weighed once for all its tokens."""
+OF_SEVERAL_WORDS = _having(lambda distances: len(distances) > 1)
 
 
 def describe(forms: list[str], lexicon: Lexicon) -> Hashes:
@@ -79,15 +94,20 @@ def lay_out(traits: Hashes, words: Ints) -> Hashes:
     """The traits of a sentence's words end to end, with `REACH` empty words on each side."""
     laid = np.empty((len(words) + 2 * REACH) * _WIDTH, np.uint64)
     for at in range(-REACH, len(words) + REACH):
-        word = words[at] if 0 <= at < len(words) else len(traits) - 1
-        for trait in range(_WIDTH):
-            laid[(at + REACH) * _WIDTH + trait] = traits[word, trait]
+        put_word(laid, at, traits, words[at] if 0 <= at < len(words) else len(traits) - 1)
     return laid
+
+
+@inlined
+def put_word(laid: Hashes, at: int, traits: Hashes, word: int) -> None:
+    """Set one word's traits among those of a sentence."""
+    for trait in range(_WIDTH):
+        laid[np.uint64((at + REACH) * _WIDTH + trait)] = traits[np.uint64(word), trait]
 
 
 @inlined
 def locate(laid: Hashes, token: int, templates: Ints, table_size: int, places: Hashes) -> None:
     """Where the weights of each of a token's features are."""
     window = laid[token * _WIDTH :]
-    for template in range(len(templates)):
-        places[template] = place(multilinear(template, window, templates, template), table_size)
+    for row in range(len(templates)):
+        places[row] = place(multilinear(templates[row, 4], window, templates, row), table_size)

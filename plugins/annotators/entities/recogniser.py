@@ -20,15 +20,22 @@ from relsift.plugins.annotators.entities.decoding import (
     INSIDE,
     LAST,
     UNIT,
-    add_scores,
+    Weights,
     best_tags,
+    score_tags,
     train_pass,
+    weigh_words,
 )
-from relsift.plugins.annotators.entities.features import TEMPLATES, describe
+from relsift.plugins.annotators.entities.features import (
+    OF_ONE_WORD,
+    OF_SEVERAL_WORDS,
+    TEMPLATES,
+    describe,
+)
 from relsift.plugins.annotators.spans import NamedSpans, sentence_of
 from relsift.plugins.shared.hashing import Hashes
 from relsift.plugins.shared.lexicon import Lexicon, without_words
-from relsift.plugins.shared.linear import Classifier, Learner
+from relsift.plugins.shared.linear import MAX_CLASSES, Classifier, Learner
 
 PLACES = 1 << 22
 RATE, CORRECTING_RATE = 0.01, 0.03
@@ -38,7 +45,8 @@ _DESCRIPTION, _WEIGHTS = "recogniser.json", "recogniser.npz"
 VALUE_TYPES = ("date", "number")
 MAX_TYPES = 64
 FEW_WORDS, KEPT_WORDS = 200, 50_000
-BATCH = 2048  # sentences whose scores are held at once
+BATCH = 512  # sentences whose scores are held at once
+LANES = 16  # Sums of a multiple of so many tags are added in whole vector registers.
 
 
 class _Description(msgspec.Struct):
@@ -93,7 +101,7 @@ class Recogniser:
     ) -> Recogniser:
         """With weights of its own, learned from some or all of a corpus's sentences."""
         traits, forms = describe(corpus.tokens.form.names, self.lexicon), corpus.tokens.form.ids
-        prior = replace(self, own=None)._scores(forms, corpus.offsets, traits)
+        prior = replace(self, own=None)._scorer(traits)(forms, corpus.offsets)
         text = forms, corpus.offsets, traits, TEMPLATES, prior, marks.allowed
         random, learner, step = np.random.default_rng(seed), Learner.of(PLACES), 0
         rate = RATE if self.shipped is None else CORRECTING_RATE
@@ -105,13 +113,12 @@ class Recogniser:
     def find(self, corpus: Corpus) -> NamedSpans:
         """The names in a corpus."""
         forms, offsets = corpus.tokens.form, corpus.offsets
-        traits, tags = self._traits(forms.names), np.zeros(len(forms), np.int32)
+        scores_of, tags = self._scorer(self._traits(forms.names)), np.zeros(len(forms), np.int32)
 
         def tag(first: int) -> None:
             bounds = offsets[first : first + BATCH + 1]
             tokens, bounds = slice(bounds[0], bounds[-1]), bounds - bounds[0]
-            scores = self._scores(forms.ids[tokens], bounds, traits)
-            best_tags(scores, bounds, tags[tokens])
+            best_tags(scores_of(forms.ids[tokens], bounds), bounds, tags[tokens])
 
         list(in_order(tag, range(0, len(corpus), BATCH)))
         kind, part = np.divmod(tags - 1, 4)
@@ -125,15 +132,15 @@ class Recogniser:
         sentence = sentence_of(corpus, start)
         rows, row = np.unique(sentence, return_inverse=True)
         some, types = corpus.words_only().take(rows), [NONE]
-        shift, forms = some.offsets[row] - corpus.offsets[sentence], some.tokens.form
-        traits = self._traits(forms.names)
+        shift, forms = some.offsets[row] - corpus.offsets[sentence], some.tokens.form.compact()
+        scores_of = self._scorer(self._traits(forms.names))
         named = [
             number for number, name in enumerate(self.types) if broad_type(name) not in VALUE_TYPES
         ]
         for first in range(0, len(some), BATCH):
             bounds = some.offsets[first : first + BATCH + 1]
             spans = (row >= first) & (row < first + BATCH)
-            scores = self._scores(forms.ids[bounds[0] : bounds[-1]], bounds - bounds[0], traits)
+            scores = scores_of(forms.ids[bounds[0] : bounds[-1]], bounds - bounds[0])
             token, part = _parts(*((edge + shift)[spans] - bounds[0] for edge in (start, end)))
             by_type = scores[token[:, None], 1 + 4 * np.array(named) + part[:, None]]
             totals = np.add.reduceat(by_type, offsets_of((end - start)[spans])[:-1])
@@ -158,7 +165,8 @@ class Recogniser:
             return None
         stored = msgspec.json.decode((folder / _DESCRIPTION).read_bytes(), type=_Description)
         own = Classifier.load(folder / _WEIGHTS) if (folder / _WEIGHTS).exists() else None
-        if len(stored.types) > MAX_TYPES + len(BUILT_IN):
+        odd_size = own and len(own.weights) != PLACES + MAX_CLASSES
+        if odd_size or len(stored.types) > MAX_TYPES + len(BUILT_IN):
             raise UserError("the recogniser is damaged", "Learn the model again.", folder)
         return cls(stored.types, stored.shipped, own, stored.lexicon)
 
@@ -175,23 +183,36 @@ class Recogniser:
     def _seen(self) -> dict[str, Hashes]:
         return {}
 
-    def _scores(self, words: Ints, offsets: Ints, traits: Hashes) -> Floats:
-        """[tokens, tags]"""
+    def _scorer(self, traits: Hashes) -> Callable[[Ints, Ints], Floats]:
+        """From some words of these traits, and their sentences' offsets, to [tokens, tags]."""
+        weights = self._weights
+        lanes = weights.models * max(len(weights.source), weights.shipped_tags)
+        of_words = np.empty((len(traits), len(OF_ONE_WORD), lanes + -lanes % LANES), np.int16)
+        weigh_words(traits, OF_ONE_WORD, weights, of_words)
 
-        def add(model: Classifier, scores: Floats) -> Floats:
-            add_scores(words, offsets, traits, TEMPLATES, model.weights, model.scale, scores)
+        def scores_of(words: Ints, offsets: Ints) -> Floats:
+            scores = np.empty((len(words), len(weights.source)), np.float32)
+            score_tags(words, offsets, traits, of_words, OF_SEVERAL_WORDS, weights, scores)
             return scores
 
-        scores = np.zeros((len(words), 1 + 4 * len(self.types)), np.float32)
-        if self.shipped is not None:
-            known = add(_shipped(), np.zeros((len(words), 1 + 4 * len(BUILT_IN)), np.float32))
-            scores[:] = known.max(axis=1, keepdims=True) - NEW_TYPE_COST
-            scores[:, 0] = known[:, 0]
-            for number, kind in enumerate(self.shipped):
-                if kind is not None:
-                    first = 1 + 4 * BUILT_IN.index(kind)
-                    scores[:, 1 + 4 * number : 5 + 4 * number] = known[:, first : first + 4]
-        return add(self.own, scores) if self.own else scores
+        return scores_of
+
+    @cached_property
+    def _weights(self) -> Weights:
+        models = None if self.shipped is None else _shipped(), self.own
+        tables = [model.weights for model in models if model]
+        table = np.column_stack(tables or [np.zeros(2 * MAX_CLASSES, np.int8)])
+        source = [0]
+        for kind in self.shipped or [BUILT_IN[0]] * len(self.types):
+            source += [1 + 4 * BUILT_IN.index(kind) + part if kind else -1 for part in range(4)]
+        return Weights(
+            table.ravel(),
+            table.shape[1],
+            np.array([model.scale if model else 0.0 for model in models]),
+            1 + 4 * len(BUILT_IN),
+            np.array(source),
+            np.array([NEW_TYPE_COST * (tag < 0) for tag in source], np.float32),
+        )
 
 
 def _parts(start: Ints, end: Ints) -> tuple[Ints, Ints]:
