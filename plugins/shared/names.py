@@ -15,4 +15,6 @@ def name_key(name: str) -> str:
     >>> name_key("J. R. R. Tolkien"), name_key("3.5 million"), name_key("No. 5 Ltd.")
     ('jrrtolkien', '3.5million', 'no5ltd')
     """
+    if name.isascii() and (letters := name.replace(" ", "")).isalpha():  # as most are
+        return letters.lower()
     return _INSIGNIFICANT.sub("", " ".join(map(fold, name.split())))

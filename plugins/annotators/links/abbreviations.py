@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
@@ -25,10 +24,9 @@ def abbreviates(short: str, long: str) -> bool:
     return any(all(letter in text for letter in letters) for text in remaining)
 
 
-@lru_cache(maxsize=1 << 16)
 def initials(name: str) -> str:
     """The acronym of a name: WHO for "World Health Organization"."""
-    return "".join(word[0] for word in name.split() if word[0].isupper())
+    return "".join([word[0] for word in name.split() if word[0].isupper()])
 
 
 def defined(corpus: Corpus) -> Iterator[tuple[int, int]]:

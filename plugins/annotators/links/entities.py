@@ -1,170 +1,161 @@
-"""The entities of one document: which names belong together, and which entity a pronoun means."""
+"""The entities of each document: which of its names belong together."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from relsift.core import UNTYPED
-from relsift.core.data.columns import Floats
-from relsift.core.data.entity_types import broad_type, type_key
+from relsift.core import UNTYPED, Symbols
+from relsift.core.data.columns import Bools, Ints, changes, offsets_of
+from relsift.core.data.entity_types import BUILT_IN, broad_type, type_key
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.links.abbreviations import initials
-from relsift.plugins.annotators.links.anaphors import Anaphor
-from relsift.plugins.shared.english.vocabulary import english_vocabulary
+from relsift.plugins.shared.compiled import kernel
 from relsift.plugins.shared.names import name_key
 
-DECAY = 0.5  # of an entity's salience with each sentence (Lappin and Leass 1994)
-SUBJECT, OTHER = 1.0, 0.25  # the salience that a mention brings
-TOPIC = 0.6  # that which the document's first entity never loses, as much text is about one
-LEAST_SALIENCE = 0.1
-# How far a name's vector lies from the middle of these two kinds, if its gender is likely or plain.
-LIKELY, PLAIN = 0.1, 0.22
-_WOMEN = """mary anna maria elizabeth sarah susan laura julia helen emma margaret edith agnes ingrid
-    fatima priya keiko svetlana giulia carmen amina greta beatrice florence harriet gertrude"""
-_MEN = """john james peter robert david michael thomas paul carlos hans george edward walter lars
-    ahmed rajesh hiroshi sergei giuseppe pedro kwame otto pierre arthur ludwig william"""
+KINDS = [*BUILT_IN, type_key(UNTYPED)]
+PERSON, ORGANIZATION, PLACE, DATE, NUMBER, OTHER, UNKNOWN = range(len(KINDS))
 _SUFFIXES = {name_key(word) for word in english.NAME_ENDINGS | {"II", "III", "IV", ","}}
 _SONS = {"jr", "sr", "ii", "iii", "iv"}
+_SEVERAL_WORDS, _IS_SON, _HAS_COMMON_START, _IS_ACRONYM = 1, 2, 4, 8
 
 
-@dataclass(eq=False, slots=True)
-class Referent:
-    """A group of mentions."""
+class Names(NamedTuple):
+    """What links go by. The keys of a name are its initials, its acronym, and then its words."""
 
-    name: str
-    type: str
-    words: list[str]  # the keys of those of its name, without "Inc." and the like
-    listed: bool  # Its name and type are the user's.
-    votes: dict[str, int]  # for its type
-    gender: int = 0
-    salience: float = 0.0
-    seen: int = 0  # the sentence for which that holds
+    keys: Ints
+    offsets: Ints  # [names + 1]
+    flags: Ints
+    length: Ints  # in characters
 
     @classmethod
-    def named(cls, name: str, type: str, listed: bool) -> "Referent":
-        """An entity with one name."""
-        return cls(name, type, _words_of(name), listed, {type: 1})
-
-    @property
-    def kind(self) -> str:
-        """The built-in type that it has or comes near."""
-        return broad_type(self.type)
+    def of(cls, names: list[str]) -> "Names":
+        keys, flags = zip(*map(_described, names), strict=True)
+        counts, length = (np.fromiter(map(len, each), np.int64) for each in (keys, names))
+        ids = Symbols.of(chain.from_iterable(keys)).ids
+        return cls(ids, offsets_of(counts), np.array(flags), length)
 
 
-def joined(entities: list[Referent]) -> dict[Referent, Referent]:
-    """For each of a document's entities that is a short form of another, the fullest one."""
-    having = defaultdict(list)  # by the words that a short form may start with, in their order
-    for entity in entities:
-        for word in _starts_of_short_forms(entity.name):
-            having[word].append(entity)
-    fuller: dict[Referent, Referent] = {}
-    for entity in sorted(entities, key=lambda entity: -len(entity.name)):
-        others = having.get(entity.words[0]) if entity.words else None
-        if others and others != [entity] and (other := _fuller_entity(entity, others)):
-            fuller[entity] = fuller.get(other, other)
+class Entities(NamedTuple):
+    """Each stands for the mentions of a document that have one key."""
+
+    first: Ints  # its first mention, whose name it has
+    type: Ints  # the commonest among its mentions
+    offsets: Ints  # [documents + 1]
+
+
+def kinds_of(types: Symbols) -> Ints:
+    """For each name of a type, its place among `KINDS`; or a number beyond, if it is near none."""
+    kinds = Symbols.of([*KINDS, *map(broad_type, types.names)])
+    return kinds.ids[len(KINDS) :].astype(np.int64)
+
+
+def grouped(keys: Ints, types: Symbols, documents: Ints) -> tuple[Ints, Entities]:
+    """Each mention's entity, and the entities. `documents` are offsets among the mentions."""
+    entity, latest = np.empty(len(keys), np.int64), np.full(keys.max() + 1, -1)
+    _number(keys.astype(np.int64), documents, latest, entity)
+    first = np.flatnonzero(changes(np.maximum.accumulate(entity)))
+    width, own = len(types.names), types.ids
+    votes = np.bincount(entity * width + own)[entity * width + own]
+    order = np.lexsort((-votes, entity))
+    commonest = own[order[changes(entity[order])]]
+    return entity, Entities(first, commonest, first.searchsorted(documents))
+
+
+def fullest(names: Symbols, kind: Ints, listed: Bools, documents: Ints) -> Ints:
+    """For each entity, the fullest one of its document of which it is a short form, or itself."""
+    described, fuller = Names.of(names.names), np.arange(len(names))
+    room = int(np.diff(described.offsets)[names.ids].sum())
+    newest, entries = np.full(len(described.keys), -1), np.empty((room, 2), np.int64)
+    _find_fuller(described, names.ids, kind, listed, documents, newest, entries, fuller)
+    while (fuller[fuller] != fuller).any():
+        fuller = fuller[fuller]
     return fuller
 
 
-def _fuller_entity(short: Referent, others: Sequence[Referent]) -> Referent | None:
-    """The entity of which a name is the surname, the first words or the acronym, if any is."""
-    size, acronym = len(short.words), re.sub("^[Tt]he ", "", short.name)
-    sons = _SONS.intersection(map(name_key, short.name.split()))
-    for other in others:
-        if other is short or len(other.name) <= len(short.name) or not size:
-            continue
-        words, alike = other.words, short.kind in (other.kind, type_key(UNTYPED))
-        if other.kind in ("person", type_key(UNTYPED)) and (alike or not short.listed):
-            surname = words[-size:] == short.words and (size < len(words) or other.kind != "person")
-            starts_alike = size < len(words) and words[0] == short.words[0]
-            given = alike and other.kind == "person" and starts_alike
-            if other.kind != "person":  # With no types, "York" may not be short for "New York".
-                surname &= size == 1 and not english.NAME_STARTS.intersection(other.name.split())
-            if not sons and (surname or (given and (size == 1 or words[-1] == short.words[-1]))):
-                return other
-        mistyped = short.kind in ("other", "person") and not short.listed
-        if other.kind == "organization" and words[:size] == short.words and (alike or mistyped):
-            return other
-        if (
-            acronym.isupper()
-            and len(acronym) > 1
-            and initials(other.name).lower() == name_key(acronym)
-        ):
-            return other
-    return None
-
-
-class Salience:
-    """Follows a document's mentions in order, to say which entity an anaphor means."""
-
-    def __init__(self) -> None:
-        self._entities: dict[Referent, None] = {}
-        self._topic: Referent | None = None
-
-    def notice(self, entity: Referent, sentence: int, is_subject: bool) -> None:
-        """Take in a mention."""
-        entity.salience = self._faded(entity, sentence) + (SUBJECT if is_subject else OTHER)
-        entity.seen = sentence
-        self._entities[entity] = None
-        if self._topic is None and entity.kind not in ("date", "number") and is_subject:
-            self._topic = entity
-
-    def antecedent(self, anaphor: Anaphor, sentence: int) -> Referent | None:
-        """The most salient of the entities that fit, which takes the anaphor's gender."""
-        self._entities = {
-            e: None for e in self._entities if self._weight(e, sentence) >= LEAST_SALIENCE
-        }
-        fitting = [entity for entity in self._entities if _fits(entity, anaphor)]
-        if anaphor.gender and len(fitting) > 1:
-            agreement = [anaphor.gender * (e.gender or _lean(e.name)) for e in fitting]
-            if max(agreement) > LIKELY:
-                fitting = [e for e, x in zip(fitting, agreement, strict=True) if x > -LIKELY]
-        best = max(fitting, key=lambda entity: self._weight(entity, sentence), default=None)
-        if best and anaphor.gender:
-            best.gender = anaphor.gender
-        return best
-
-    def _weight(self, entity: Referent, sentence: int) -> float:
-        return self._faded(entity, sentence) + TOPIC * (entity is self._topic)
-
-    def _faded(self, entity: Referent, sentence: int) -> float:
-        return entity.salience * DECAY ** (sentence - entity.seen)
-
-
-def _fits(entity: Referent, anaphor: Anaphor) -> bool:
-    agreement = anaphor.gender and anaphor.gender * (entity.gender or _lean(entity.name))
-    if entity.type == UNTYPED:  # Only its name shows it to be a person.
-        return agreement > PLAIN
-    return entity.kind in anaphor.types and agreement > -PLAIN
-
-
 @lru_cache(maxsize=1 << 16)
-def _words_of(name: str) -> list[str]:
-    words = re.sub("^[Tt]he ", "", name).replace(",", " ").split()
-    return [key for key in map(name_key, words) if key not in _SUFFIXES]
+def _described(name: str) -> tuple[tuple[str, ...], int]:
+    """A name's keys, without those of "The", "Inc." and the like; and its flags."""
+    written, bare = name.split(), name[4:] if name.startswith(("The ", "the ")) else name
+    words = list(map(name_key, bare.replace(",", " ").split()))
+    flags = _IS_ACRONYM if bare.isupper() and len(bare) > 1 else 0
+    if not _SUFFIXES.isdisjoint(words):
+        words = [word for word in words if word not in _SUFFIXES]
+        flags |= 0 if _SONS.isdisjoint(map(name_key, written)) else _IS_SON
+    acronym = name_key(bare) if flags & _IS_ACRONYM else ""
+    if len(written) < 2:
+        return ("", acronym, *words), flags
+    flags |= _SEVERAL_WORDS | (0 if english.NAME_STARTS.isdisjoint(written) else _HAS_COMMON_START)
+    return (initials(name).lower(), acronym, *words), flags
 
 
-@lru_cache(maxsize=1 << 16)
-def _starts_of_short_forms(name: str) -> set[str]:
-    words = _words_of(name)
-    return {*words, initials(name).lower()} if words and len(name.split()) > 1 else set()
+@kernel
+def _number(keys: Ints, documents: Ints, latest: Ints, entity: Ints) -> None:
+    """Number the keys of each document as they come. `latest` has each one's last mention."""
+    count = 0
+    for document in range(len(documents) - 1):
+        for mention in range(documents[document], documents[document + 1]):
+            before, latest[keys[mention]] = latest[keys[mention]], mention
+            is_new = before < documents[document]
+            entity[mention], count = count if is_new else entity[before], count + is_new
 
 
-@lru_cache(maxsize=1 << 16)
-def _lean(name: str) -> float:
-    """How much nearer a full name's first word is to women's names than to men's."""
-    first, *rest = name.split()
-    words, (axis, middle) = english_vocabulary(), _feminine()
-    rank = words.ranks([first])
-    return float((words.vectors(rank)[0] - middle) @ axis) if rest and rank[0] < len(words) else 0.0
+@kernel
+def _find_fuller(
+    names: Names,
+    name: Ints,
+    kind: Ints,
+    listed: Bools,
+    documents: Ints,
+    newest: Ints,
+    entries: Ints,
+    fuller: Ints,
+) -> None:
+    """`entries` chain the entities that have a key, as (entity, next entry), from `newest`."""
+    keys, offsets, flags, length = names
+    used = 0
+    for document in range(len(documents) - 1):
+        start, stop, oldest = documents[document], documents[document + 1], used
+        for entity in range(stop - 1, start - 1, -1):
+            first, last = offsets[name[entity]], offsets[name[entity] + 1]
+            if flags[name[entity]] & _SEVERAL_WORDS and last > first + 2:
+                for at in range(first, last):
+                    if at != first + 1:
+                        entries[used, 0], entries[used, 1] = entity, newest[keys[at]]
+                        newest[keys[at]], used = used, used + 1
+        for short in range(start, stop):
+            first_word = offsets[name[short]] + 2
+            entry = newest[keys[first_word]] if first_word < offsets[name[short] + 1] else -1
+            while entry >= oldest:
+                other, entry = entries[entry, 0], entries[entry, 1]
+                if length[name[other]] > length[name[short]] and _is_short_for(
+                    names, name[short], kind[short], listed[short], name[other], kind[other]
+                ):
+                    fuller[short] = other
+                    break
 
 
-@cache
-def _feminine() -> tuple[Floats, Floats]:
-    """The direction from men's names to women's, and the point between them."""
-    words = english_vocabulary()
-    women, men = (words.vectors(words.ranks(each.split())).mean(axis=0) for each in (_WOMEN, _MEN))
-    return (women - men) / np.linalg.norm(women - men), (women + men) / 2
+@kernel
+def _is_short_for(
+    names: Names, short: int, kind: int, listed: bool, full: int, full_kind: int
+) -> bool:
+    """Whether a name is the surname, the first words or the acronym of a longer one."""
+    keys, offsets, flags, _ = names
+    words, own = keys[offsets[full] + 2 : offsets[full + 1]], keys[offsets[short] + 2 :]
+    size = offsets[short + 1] - offsets[short] - 2
+    starts = ends = size <= len(words)
+    for at in range(min(size, len(words))):
+        starts &= own[at] == words[at]
+        ends &= own[size - 1 - at] == words[len(words) - 1 - at]
+    alike, shorter = kind in (full_kind, UNKNOWN), size < len(words)
+    may_be_part = (alike or not listed) and not flags[short] & _IS_SON
+    given = alike and own[0] == words[0] and (size == 1 or own[size - 1] == words[-1])
+    if full_kind == PERSON and may_be_part and shorter and (ends or given):
+        return True
+    surname = ends and size == 1 and not flags[full] & _HAS_COMMON_START  # not York for New York
+    if full_kind == UNKNOWN and may_be_part and surname:
+        return True
+    if full_kind == ORGANIZATION and starts and (alike or (kind in (OTHER, PERSON) and not listed)):
+        return True
+    return bool(flags[short] & _IS_ACRONYM and keys[offsets[short] + 1] == keys[offsets[full]])

@@ -1,16 +1,24 @@
 """Short names, abbreviations and pronouns, joined with the fullest name of their entity."""
 
 from dataclasses import replace
-from itertools import pairwise
+from functools import cache
 
 import numpy as np
 
 from relsift.core import Annotator, Corpus, Mentions, Symbols
-from relsift.core.data.columns import Floats, Ints, among, changes, rolled
+from relsift.core.data.columns import Floats, Ints, among, rolled
 from relsift.core.data.entities import with_further_mentions
 from relsift.plugins.annotators.links import abbreviations
 from relsift.plugins.annotators.links.anaphors import BEFORE_OBJECT, Anaphor, find_anaphors
-from relsift.plugins.annotators.links.entities import Referent, Salience, joined
+from relsift.plugins.annotators.links.entities import (
+    KINDS,
+    PERSON,
+    UNKNOWN,
+    fullest,
+    grouped,
+    kinds_of,
+)
+from relsift.plugins.annotators.links.salience import References, leans, resolve
 from relsift.plugins.annotators.settings import LinkSettings
 from relsift.plugins.annotators.spans import covered, sentence_of
 from relsift.plugins.shared.languages import code_of, is_english
@@ -32,29 +40,30 @@ class Linker(Annotator):
         corpus = corpus if given else _with_abbreviations(corpus)
         language = code_of(self.settings.language) if self.settings.pronouns else ""
         start, end, anaphors = find_anaphors(corpus, "en" if is_english(language) else language)
-        mentions, sentence = corpus.mentions, sentence_of(corpus, start)
-        found = _referents(corpus, given)
-        found += [None] * len(anaphors)
-        sentences = np.concatenate([mentions.sentence, sentence])
-        tokens = np.concatenate([corpus.offsets[mentions.sentence] + mentions.start, start])
+        mentions, spelled = corpus.mentions, corpus.mentions.name or corpus.spellings
+        keys = corpus.entities if given else spelled.map(name_key).ids
+        documents = corpus.mention_offsets[corpus.document_offsets]
+        entity, entities = grouped(keys, mentions.type, documents)
+        names, kind = spelled[entities.first].compact(), kinds_of(mentions.type)[entities.type]
+        if not given:
+            listed = mentions.filled("listed")[entities.first]
+            entity = fullest(names, kind, listed, entities.offsets)[entity]
         if anaphors:
-            _resolve(corpus, found, sentences, tokens, anaphors)
-        kept = np.array([entity is not None for entity in found])
-        entities = [entity for entity in found if entity]
-        first = corpus.offsets[sentence]
-        numbers = {entity: number for number, entity in enumerate(dict.fromkeys(entities))}
-        cluster = np.array([numbers[entity] for entity in entities])
-        if given:  # that of the entity's first named mention
-            own = mentions.filled("cluster")[np.unique(cluster, return_index=True)[1][cluster]]
-        types = Symbols.of(entity.type for entity in entities)
+            meant = _antecedents(corpus, entity, names, kind, start, anaphors)
+            start, end = start[meant >= 0], end[meant >= 0]
+            entity = np.append(entity, meant[meant >= 0])
+
+        _, first, cluster = np.unique(entity, return_index=True, return_inverse=True)
+        cluster, sentence = first.argsort().argsort()[cluster], sentence_of(corpus, start)
+        types, base = Symbols(entities.type[entity], mentions.type.names), corpus.offsets[sentence]
         linked = Mentions(
-            sentences[kept].astype(np.int32),
-            np.concatenate([mentions.start, start - first])[kept].astype(np.int32),
-            np.concatenate([mentions.end, end - first])[kept].astype(np.int32),
-            Symbols.concat([mentions.type, types[len(mentions) :]]) if given else types,
-            Symbols.of(entity.name for entity in entities),
-            listed=np.append(mentions.filled("listed"), np.zeros(len(anaphors), bool))[kept],
-            cluster=own if given else cluster,
+            np.concatenate([mentions.sentence, sentence], dtype=np.int32),
+            np.concatenate([mentions.start, start - base], dtype=np.int32),
+            np.concatenate([mentions.end, end - base], dtype=np.int32),
+            Symbols.concat([mentions.type, types[len(mentions) :]]) if given else types.compact(),
+            names[entity].compact(),
+            listed=np.append(mentions.filled("listed"), np.zeros(len(start), bool)),
+            cluster=mentions.filled("cluster")[entities.first[entity]] if given else cluster,
             least_score=_least(mentions.least_score, cluster),
         )
         return with_further_mentions(corpus, linked)
@@ -99,43 +108,30 @@ def _with_abbreviations(corpus: Corpus) -> Corpus:
     return corpus.with_mentions(both[np.lexsort((both.start, both.sentence))])
 
 
-def _referents(corpus: Corpus, given: bool) -> list[Referent | None]:
-    """The entity of each mention."""
-    mentions = corpus.mentions
-    names, types = (mentions.name or corpus.spellings).tolist(), mentions.type.tolist()
-    keys = corpus.entities.tolist() if given else list(map(name_key, names))
-    listed, found = mentions.filled("listed").tolist(), list[Referent | None]()
-    for first, last in pairwise(corpus.mention_offsets[corpus.document_offsets].tolist()):
-        entities: dict[object, Referent] = {}
-        for row in range(first, last):
-            if entity := entities.get(keys[row]):
-                entity.votes[types[row]] = entity.votes.get(types[row], 0) + 1
-                entity.type = max(entity.votes, key=entity.votes.__getitem__)
-            else:
-                entities[keys[row]] = Referent.named(names[row], types[row], listed[row])
-        fuller = {} if given or len(entities) < 2 else joined(list(entities.values()))
-        found += (fuller.get(entities[key], entities[key]) for key in keys[first:last])
-    return found
+def _antecedents(
+    corpus: Corpus, entity: Ints, names: Symbols, kind: Ints, start: Ints, anaphors: list[Anaphor]
+) -> Ints:
+    """The entity of each anaphor, or -1. `entity` is each mention's."""
+    mentions, is_object = corpus.mentions, rolled(corpus.words.test(BEFORE_OBJECT.__contains__), 1)
+    tokens = np.concatenate([corpus.offsets[mentions.sentence] + mentions.start, start])
+    sentence = np.concatenate([mentions.sentence, sentence_of(corpus, start)])
+    wanted = np.zeros((2, len(tokens)), np.int64)
+    wanted[:, len(mentions) :] = np.array(list(map(_wanted, anaphors))).T
+    references = References(
+        np.argsort(tokens, kind="stable"),
+        corpus.sentences.document[sentence].astype(np.int64),
+        sentence,
+        is_object[tokens],
+        np.append(entity, np.full(len(start), -1)),
+        *wanted,
+    )
+    lean, people = np.zeros(len(kind)), (kind == PERSON) | (kind == UNKNOWN)
+    if wanted[1].any():
+        lean[people] = leans(names[people])
+    resolve(references, kind, lean)
+    return references.entity[len(mentions) :]
 
 
-def _resolve(
-    corpus: Corpus,
-    found: list[Referent | None],
-    sentences: Ints,
-    tokens: Ints,
-    anaphors: list[Anaphor],
-) -> None:
-    """Fill in the entity of each anaphor that has one. They are the last rows."""
-    named, document = len(found) - len(anaphors), corpus.sentences.document[sentences]
-    is_object = rolled(corpus.words.test(BEFORE_OBJECT.__contains__), 1)[tokens].tolist()
-    rows = np.argsort(tokens, kind="stable")
-    rows = rows[among(document[rows], document[named:])]
-    for group in np.split(rows, np.flatnonzero(changes(document[rows]))[1:]):
-        salience, has_subject = Salience(), -1
-        for row, sentence in zip(group.tolist(), sentences[group].tolist(), strict=True):
-            if row >= named:
-                found[row] = salience.antecedent(anaphors[row - named], sentence)
-            if (entity := found[row]) and entity.kind not in ("date", "number"):
-                is_subject = has_subject != sentence and not is_object[row]
-                has_subject = sentence if is_subject else has_subject
-                salience.notice(entity, sentence, is_subject)
+@cache
+def _wanted(anaphor: Anaphor) -> tuple[int, int]:
+    return sum(1 << KINDS.index(kind) for kind in anaphor.types), anaphor.gender
