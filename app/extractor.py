@@ -11,7 +11,7 @@ from threading import Lock
 from typing import Any, Literal
 
 from relsift.core import Corpus, Status, UserError
-from relsift.core.io.inputs import Batch, report_skipped
+from relsift.core.io.inputs import Batch, in_shares_of_text, report_skipped
 from relsift.core.io.record import content_digest
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.extractions import Extraction, extractions_of
@@ -77,7 +77,8 @@ class Extractor:
             found.unreadable, skipped = files.unreadable, files.skipped
         else:
             batches = (Batch([each]) for each in corpora_in(documents, columns, model.preparer))
-        for extractions, left_out in in_order(lambda batch: find(model, batch()), batches):
+        shares = in_shares_of_text(batches)
+        for extractions, left_out in in_order(lambda batch: find(model, batch()), shares):
             found += extractions
             skipped.update(left_out)
         report_skipped(+skipped)

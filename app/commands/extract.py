@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from relsift.core import Source, UserError
 from relsift.core.io.decoding import encoding_scope, use_encoding
-from relsift.core.io.inputs import Batch, Inputs, report_skipped
+from relsift.core.io.inputs import Batch, Inputs, in_shares_of_text, report_skipped
 from relsift.core.io.outputs import output_stream
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.extractions import Extraction, to_json_lines
@@ -117,7 +117,7 @@ def _batches(
     model: Model, sources: list[Inputs], ray: str | None, encode: bool, keep: bool
 ) -> Iterator[tuple[bytes, list[Extraction]]]:
     work, skipped = partial(_extract, model, encode, keep or not encode), Counter[str]()
-    batches = chain.from_iterable(source.batches() for source in sources)
+    batches = in_shares_of_text(chain.from_iterable(source.batches() for source in sources))
     if ray:
         from relsift.cluster import in_order_on_ray
 

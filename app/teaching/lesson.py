@@ -139,7 +139,7 @@ class Lesson:
 
 def first_student(subject: Subject, pool: Pool) -> Student:
     """One that knows a relation's first rules, and may learn any proposed pattern."""
-    own = pool.patterns.test(subject.rules.__contains__) & ~pool.proposed
+    own = pool.patterns.among(subject.rules) & ~pool.proposed
     weight = np.zeros(len(own))
     weight[own] = [subject.rules[pattern] for pattern in pool.patterns[own].tolist()]
     spread = own * PHRASE_SPREAD + pool.proposed * PROPOSED_SPREAD

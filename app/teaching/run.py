@@ -291,7 +291,7 @@ class TaughtRun(Run):
         if self._plenty:
             learned = self._ordinary(self._weighted_choices, self.splits).weights
             learned = replace(
-                learned, rules=learned.rules[learned.rules.relation.test(self._plenty.__contains__)]
+                learned, rules=learned.rules[learned.rules.relation.among(self._plenty)]
             )
         with self.watch("teach"):
             return subjects_of(described, learned, text, self.thesaurus)

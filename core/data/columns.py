@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import accumulate, chain, compress, count
+from functools import cached_property
+from itertools import accumulate, chain, compress, count, repeat
 from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from relsift.core.data.text import fold
 
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -17,6 +20,8 @@ Bools: TypeAlias = NDArray[np.bool_]
 Strings: TypeAlias = NDArray[np.object_]
 Rows: TypeAlias = Ints | Bools | slice
 Scalar = TypeVar("Scalar", bound=np.generic)
+
+_MANY = 200  # names, from which on it pays to work on all at once, and not on each
 
 
 def strings(values: Iterable[str]) -> Strings:
@@ -84,9 +89,11 @@ class Symbols:
     @classmethod
     def of(cls, values: Iterable[str]) -> Symbols:
         """Intern some strings."""
-        listed = list(values)
-        index = dict(zip(dict.fromkeys(listed), count()))
-        return cls(np.fromiter(map(index.__getitem__, listed), np.int32, len(listed)), list(index))
+        first: dict[str, int] = {}  # the row at which each name first stands
+        rows = np.fromiter(map(first.setdefault, values, count()), np.int32)
+        if len(first) < len(rows):
+            rows = (np.cumsum(rows == np.arange(len(rows)), dtype=np.int32) - 1).take(rows)
+        return cls(rows, list(first))
 
     @classmethod
     def repeat(cls, name: str, rows: int) -> Symbols:
@@ -121,25 +128,46 @@ class Symbols:
 
     def tolist(self) -> list[str]:
         """The name in each row."""
-        return [self.names[symbol] for symbol in self.ids.tolist()]
+        return list(map(self.names.__getitem__, self.ids.tolist()))
 
     def map(self, rename: Callable[[str], str]) -> Symbols:
         """Rename every symbol, merging those that become equal."""
-        names = list(map(rename, self.names))
-        if len(set(names)) == len(names):
-            return Symbols(self.ids.astype(np.int32, copy=False), names)
-        renamed = Symbols.of(names)
-        return Symbols(renamed.ids[self.ids], renamed.names)
+        renamed = Symbols.of(map(rename, self.names))
+        if len(renamed.names) == len(self.names):
+            return Symbols(self.ids.astype(np.int32, copy=False), renamed.names)
+        return Symbols(renamed.ids.take(self.ids), renamed.names)
+
+    def folded(self) -> Symbols:
+        """As `map(fold)`, which is worked out once."""
+        return self._folded
+
+    def to_arrow(self) -> Any:
+        """The names, as a PyArrow array."""
+        return self._arrow
 
     def test(self, predicate: Callable[[str], object]) -> Bools:
         """Whether each row passes a test, which is made once for each name."""
-        return np.fromiter(map(predicate, self.names), bool, len(self.names))[self.ids]
+        return np.fromiter(map(predicate, self.names), bool, len(self.names)).take(self.ids)
+
+    def test_shape(self, predicate: Callable[[str], object]) -> Bools:
+        """As `test`, for one that tells no two ASCII letters of one case, or digits, apart."""
+        if len(self.names) < _MANY:
+            return self.test(predicate)
+        return self._shapes.test(predicate).take(self.ids)
+
+    def among(self, names: Collection[str]) -> Bools:
+        """Whether each row has one of these names."""
+        if len(self.names) < max(len(names), _MANY):
+            return self.test(names.__contains__)
+        listed = np.zeros(len(self.names) + 1, bool)
+        listed[[self._index.get(name, -1) for name in names]] = True
+        return listed.take(self.ids)
 
     def compact(self) -> Symbols:
         """The same column without the names that no row has."""
         used = self.counts() > 0
         renumbered = used.cumsum(dtype=np.int32) - 1
-        return Symbols(renumbered[self.ids], list(compress(self.names, used.tolist())))
+        return Symbols(renumbered.take(self.ids), list(compress(self.names, used.tolist())))
 
     def counter(self) -> Counter[str]:
         """How many rows have each name that any has."""
@@ -150,11 +178,39 @@ class Symbols:
         """Each row's int32 id in another vocabulary."""
         if not isinstance(vocabulary, Mapping):
             vocabulary = {name: symbol for symbol, name in enumerate(vocabulary)}
-        return np.array([vocabulary.get(name, missing) for name in self.names], np.int32)[self.ids]
+        if len(self.names) < max(len(vocabulary), _MANY):
+            ids = np.fromiter(map(vocabulary.get, self.names, repeat(missing)), np.int32)
+        else:
+            ids = np.full(len(self.names) + 1, missing, np.int32)
+            ids[[self._index.get(name, -1) for name in vocabulary]] = list(vocabulary.values())
+        return ids.take(self.ids)
 
     def counts(self) -> Ints:
         """How many rows have each name. After a selection of rows, some have none."""
         return np.bincount(self.ids, minlength=len(self.names))
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return dict(zip(self.names, count()))
+
+    @cached_property
+    def _folded(self) -> Symbols:
+        return self.map(fold)
+
+    @cached_property
+    def _arrow(self) -> Any:
+        from relsift.core.data.arrow import from_strings
+
+        return from_strings(self.names)
+
+    @cached_property
+    def _shapes(self) -> Symbols:
+        from relsift.core.data.arrow import shapes_of
+
+        return Symbols.from_arrow(shapes_of(self._arrow))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"ids": self.ids, "names": self.names}
 
 
 def optional(default: float | bool | str) -> Any:

@@ -113,10 +113,10 @@ class Corpus:
         base = np.repeat(rows.start_char, rows.length)
         return np.column_stack([base + tokens.start_char, base + tokens.end_char])
 
-    @cached_property
+    @property
     def words(self) -> Symbols:
         """The tokens' forms, folded for comparison."""
-        return self.tokens.form.map(fold)
+        return self.tokens.form.folded()
 
     @property
     def tags(self) -> Symbols:
@@ -135,7 +135,7 @@ class Corpus:
     def names(self) -> Symbols:
         """[mentions]: the folded name of the entity that each one stands for."""
         name = self.mentions.name
-        return (self.spellings if name is None else name).map(fold)
+        return (self.spellings if name is None else name).folded()
 
     def names_of(self, rows: Ints) -> Symbols:
         """As `names[rows]`, but quicker for a few of many mentions."""
@@ -219,12 +219,6 @@ class Corpus:
         """A hash of everything in the corpus."""
         return digest_of(replace(self))  # A copy has none of the cached properties.
 
-    @cached_property
-    def _vocabulary(self) -> Any:
-        from relsift.core.data.arrow import from_strings
-
-        return from_strings(self.tokens.form.names)
-
     def find_candidates(self, pairs: Pairs) -> Ints:
         """The row of each pair of mentions among the candidates, or -1."""
         width = np.int64(len(self.mentions))
@@ -248,7 +242,7 @@ class Corpus:
         from relsift.core.data.arrow import from_ints, from_strings
 
         forms = self.tokens.form.ids[ranges(self.offsets[sentence] + start, end - start)]
-        flat = self._vocabulary.take(from_ints(forms))
+        flat = self.tokens.form.to_arrow().take(from_ints(forms))
         spans = pa.LargeListArray.from_arrays(from_ints(offsets_of(end - start)), flat)
         return pc.binary_join(spans, from_strings([" "])[0])
 

@@ -8,22 +8,25 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from relsift.core.contracts import Reader
 from relsift.core.data.corpus import Corpus
 from relsift.core.errors import Unreadable, UserError
 from relsift.core.io.sources import HEAD_BYTES, AnyPath, Source, files_under
 from relsift.core.registry import installed
-from relsift.core.run.threads import in_order
+from relsift.core.run.threads import CORES, in_order
 
 Input: TypeAlias = AnyPath | Source | Corpus
 
 UNREADABLE = "documents that could not be read"
 
 _MERGED_ROWS = 4096
+LEAST_SHARE, MOST_SHARE = 20_000, 1_000_000  # characters of text that a core works on at once
 _NAMED_FILES = 50  # of those that are left out for one cause
 _NOTES = re.compile(
     r"(?i).*readme|licen[cs]e|copying|changelog|citation|contributing|notice"
@@ -41,6 +44,11 @@ class Batch:
     def __call__(self) -> Corpus:
         reader, piece = self.unread or (None, None)
         return Corpus.concat(list(reader.read(piece)) if reader and piece else self.parts)
+
+    def characters(self) -> int:
+        """How much text it has that is not yet tokenised."""
+        texts = (part.sentences.text for part in self.parts if "tokens" not in part.has)
+        return sum(sum(map(len, each)) for each in texts if each is not None)
 
 
 @dataclass
@@ -182,6 +190,22 @@ class Inputs:
         return sorted(readers, key=lambda reader: -reader.priority)
 
 
+def in_shares_of_text(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Batches of plain text cut between documents: to bound memory, and to busy every core."""
+    for number, batch in enumerate(batches):
+        size = batch.characters()
+        shares = max(round(size / MOST_SHARE), 0 if number else min(CORES, size // LEAST_SHARE))
+        if shares < 2:
+            yield batch
+            continue
+        corpus = batch()
+        starts, before = corpus.document_offsets, np.cumsum([0, *map(len, corpus.sentences.text)])  # type: ignore[arg-type]
+        cuts = starts[before[starts].searchsorted(np.linspace(0, size, shares + 1))]
+        for start, stop in pairwise(np.unique(np.append(cuts, len(corpus))).tolist()):
+            part = corpus.take(slice(start, stop))
+            yield Batch([part.uncounted() if start else part])
+
+
 def report_skipped(skipped: Counter[str]) -> None:
     """Log what was left out, and why."""
     for reason, count in skipped.items():
@@ -219,15 +243,16 @@ def _existing(item: Input) -> Input:
 
 def _merged(batches: Iterable[Batch]) -> Iterator[Batch]:
     """Small files go together, since each batch has a fixed cost."""
-    held, rows = Batch(), 0
+    held, rows, size = Batch(), 0, 0
     for batch in batches:
         corpus = None if batch.unread else batch.parts[0]
-        if rows and (not corpus or rows >= _MERGED_ROWS or corpus.has != held.parts[0].has):
+        is_full = rows >= _MERGED_ROWS or size >= MOST_SHARE
+        if rows and (not corpus or is_full or corpus.has != held.parts[0].has):
             yield held
-            held, rows = Batch(), 0
+            held, rows, size = Batch(), 0, 0
         if corpus:
             held.parts.append(corpus)
-            rows += len(corpus)
+            rows, size = rows + len(corpus), size + batch.characters()
         else:
             yield batch
     if rows:

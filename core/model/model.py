@@ -35,7 +35,7 @@ from relsift.core.model.firing import (
 from relsift.core.model.rules import Predictions, Rules, Weights
 from relsift.core.run.preparer import Preparer
 
-MATCHED_AT_ONCE = 150_000  # candidates, which bounds the memory for their matches
+MATCHED_AT_ONCE = 200_000  # candidates, which bounds the memory for their matches
 WORTH_SIFTING = 200  # From so many, it pays to match only those whose types fit some rule.
 
 

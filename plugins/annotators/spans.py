@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from relsift.core import Corpus, Symbols
 from relsift.core.data.columns import Bools, Ints, Table, ranges
 from relsift.core.data.tables import Mentions
 
-_LOOSE_SPACE = re.compile(r" (?=[,%]|['’]s\b)|(?<=\w['’]) |(?<=[$€£¥]) |(?<=^-) ")
+_LOOSE_SPACE = re.compile(r" (?:(?=[,%]|['’]s\b)|(?<=\w['’] )|(?<=[$€£¥] )|(?<=^- ))")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class NamedSpans(Table):
         sentence = sentence_of(corpus, start)
         first = corpus.offsets[sentence]
         names = corpus.spelled(sentence, start - first, end - first)
-        return cls(start, end, type, names.map(lambda name: _LOOSE_SPACE.sub("", name)))
+        return cls(start, end, type, names.map(partial(_LOOSE_SPACE.sub, "")))
 
     @classmethod
     def of(cls, corpus: Corpus, found: list[tuple[int, int, str]]) -> "NamedSpans":

@@ -51,6 +51,8 @@ _VALUE = re.compile(
     re.VERBOSE,
 )
 _HAS_VALUE = re.compile(r"\d|@|://|\.[a-z]{3}|www\.")
+_MAY_HAVE_VALUE = re.compile(r"[\d@/.]")  # by its shape
+_NUMERIC_DATE = re.compile(r"(\d\d?)([-./])(\d\d?)\2(\d{4})")
 _GROUPED = re.compile(r"(?<=\d)[\xa0\u202f'](?=\d{3}\b)")
 _TIME_OF_DAY = re.compile(r"(?<=\d)[T ]00:00(:00)?Z?$")  # as spreadsheets and databases add it
 
@@ -62,6 +64,8 @@ class Values:
         self.language, self.order = language, order
         self._months, self._scales, self._group = _words_of(code_of(language))
         self._letters = _SIGNS | dict.fromkeys(self._scales, "k") | dict.fromkeys(self._months, "m")
+        self._letters |= dict.fromkeys(_CURRENCIES, "c")
+        self._read = lru_cache(maxsize=1 << 16)(self._parse)
         self.standard = lru_cache(maxsize=1 << 16)(self._standard)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -72,7 +76,11 @@ class Values:
     ) -> NamedSpans:
         """The values of these kinds among the tokens not `taken`, with or without their units."""
         form, ends = corpus.tokens.form, corpus.offsets[1:]
-        letters = np.frombuffer("".join(map(self._letter, form.names)).encode(), np.uint8)[form.ids]
+        letters = np.full(len(form), ord(" "), np.uint8)
+        telling = ~form.test_shape(str.isalpha) | form.among(self._letters.keys())
+        some = form[telling].compact()
+        spelled = "".join(map(self._letter, some.names)).encode()
+        letters[telling] = np.frombuffer(spelled, np.uint8)[some.ids]
         letters[taken | ((letters == ord("c")) & (not units))] = ord(" ")
         if (signs := letters == ord("s")).any():
             letters[signs & ~_may_be_minus(corpus, letters)] = ord(" ")
@@ -90,9 +98,17 @@ class Values:
         """The kind of value that a whole name is, if any."""
         return self._read(name)[0]
 
-    def is_ambiguous(self, name: str) -> bool:
-        """Whether a name is a date whose day and month could be swapped."""
-        return self.order == "unknown" and len(_readings(name)) == 2
+    def are_values(self, names: Symbols) -> Bools:
+        """Whether each whole name is a value."""
+        found = names.test_shape(_MAY_HAVE_VALUE.search)
+        found[found] = names[found].compact().test(self.kind_of)
+        return found
+
+    def are_ambiguous(self, names: Symbols) -> Bools:
+        """Whether each name is a date whose day and month could be swapped."""
+        found = names.test_shape(_NUMERIC_DATE.fullmatch) & (self.order == "unknown")
+        found[found] = [len(_readings(name)) == 2 for name in names[found].tolist()]
+        return found
 
     def _standard(self, name: str) -> str:
         """A date as in ISO 8601, and a number in plain digits. Any other name stays as it is.
@@ -106,7 +122,7 @@ class Values:
                 return (self._date if kind == "DATE" else self._number)(tokens) or name
         return name
 
-    def _read(self, name: str) -> tuple[str | None, list[str]]:
+    def _parse(self, name: str) -> tuple[str | None, list[str]]:
         if not _HAS_VALUE.search(name):
             return None, []
         chunks = _GROUPED.sub("", _TIME_OF_DAY.sub("", name)).split()
@@ -118,7 +134,7 @@ class Values:
         found = None if form.isalpha() or len(form) > 2000 else _NUMERALS.fullmatch(form)
         if found:
             return str(found.lastgroup)
-        return "c" if form in _CURRENCIES else self._letters.get(form, " ")
+        return self._letters.get(form, " ")
 
     def _date(self, tokens: list[str]) -> str | None:
         letters = "".join(map(self._letter, tokens))
@@ -166,7 +182,7 @@ def _may_be_minus(corpus: Corpus, letters: NDArray[np.uint8]) -> Bools:
     if tokens.start_char is None or tokens.end_char is None:
         return np.zeros(len(tokens), bool)
     touches = tokens.end_char == np.roll(tokens.start_char, -1)
-    joins = touches & tokens.form.test(lambda form: form not in "($€£¥")
+    joins = touches & ~tokens.form.among({*"($€£¥"})
     minus: Bools = touches & ~np.roll(joins | np.isin(letters, list(b"ydnk")), 1)
     return minus
 
@@ -186,7 +202,7 @@ def without_unit(standard: str) -> str:
 
 def _readings(date: str) -> dict[DateOrder, str]:
     """What a date such as 03/04/2020 may stand for, under each order that it allows."""
-    if not (found := re.fullmatch(r"(\d\d?)([-./])(\d\d?)\2(\d{4})", date)):
+    if not (found := _NUMERIC_DATE.fullmatch(date)):
         return {}
     first, second, year = int(found[1]), int(found[3]), int(found[4])
     orders: dict[DateOrder, tuple[int, int]] = {

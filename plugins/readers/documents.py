@@ -81,7 +81,7 @@ def document_of(
 def corpora_of(documents: Iterable[Record], file: str) -> Iterator[Corpus]:
     """Batches of documents. The source of each is its id or, if it has none, the file."""
     base = file and Path(file).name
-    for batch in batched(documents):
+    for batch in batched(documents, lambda record: len(record.text)):
         skipped = +Counter({EMPTY: sum(not record.text.strip() for record in batch)})
         numbers, starts, texts = zip(*_passages([record.text for record in batch]), strict=True)
         owners = [batch[number] for number in numbers]

@@ -1,8 +1,7 @@
 """JSON records, one a line or all in a list, checked against a type and each with its line."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -11,7 +10,7 @@ from relsift.core import Source, UserError
 
 Record = TypeVar("Record")
 Offset = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
-BATCH = 20_000
+BATCH, BATCH_CHARACTERS = 20_000, 4 << 20
 _STRING_OR_NAN = re.compile(r"""("(?:[^"\\]++|\\.)*+")|NaN""")
 
 
@@ -57,10 +56,18 @@ def whole(source: Source, data: bytes, kind: Any, format: str) -> Any:
         raise _malformed(error, source, data.count(b"\n", 0, end) + 1, format) from None
 
 
-def batched(items: Iterable[Record]) -> Iterator[list[Record]]:
-    """Lists of up to `BATCH` items."""
-    remaining = iter(items)
-    while batch := list(islice(remaining, BATCH)):
+def batched(
+    items: Iterable[Record], characters: Callable[[Record], int] = lambda item: 0
+) -> Iterator[list[Record]]:
+    """Lists of up to `BATCH` items, which end once they have `BATCH_CHARACTERS`."""
+    batch, size = list[Record](), 0
+    for item in items:
+        batch.append(item)
+        size += characters(item)
+        if len(batch) == BATCH or size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
         yield batch
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relsift.core import Corpus, Symbols, Weights
-from relsift.core.data.columns import Bools, Floats
+from relsift.core.data.columns import Bools, Floats, Ints, offsets_of
 from relsift.plugins.scorers.intercepts import log_of_rest
 from relsift.plugins.shared.compiled import Unsigned, kernel
 
@@ -18,13 +18,13 @@ PRIOR = 10.0  # the pull of calibration towards no change, so that a tiny dev se
 
 def probabilities(fired: csr_array, weights: Weights) -> csr_array:
     """[candidates, relations]. A relation needs a rule in its favour: an intercept is no reason."""
-    logits, favoured = _logits(fired, weights)
+    rows = np.flatnonzero(np.diff(fired.indptr))
+    logits, favoured = _logits(fired.indices, np.append(fired.indptr[rows], fired.nnz), weights)
     chances = _chances(logits, weights.exclusive)
     cells = np.flatnonzero(favoured & (chances >= FLOOR))
-    offsets = np.searchsorted(cells, np.arange(len(chances) + 1) * chances.shape[1])
-    return csr_array(
-        (chances.take(cells), cells % max(chances.shape[1], 1), offsets), chances.shape
-    )
+    row, relation = np.divmod(cells, max(chances.shape[1], 1))
+    offsets = offsets_of(np.bincount(rows[row], minlength=fired.shape[0]))
+    return csr_array((chances.take(cells), relation, offsets), (fired.shape[0], chances.shape[1]))
 
 
 def calibration(fired: csr_array, weights: Weights, corpus: Corpus) -> tuple[float, float]:
@@ -32,7 +32,8 @@ def calibration(fired: csr_array, weights: Weights, corpus: Corpus) -> tuple[flo
     from scipy.optimize import minimize  # Extraction need not wait for it.
 
     rows = slice(None, None, 1 + fired.shape[0] // CALIBRATION_SAMPLE)
-    logits, _ = _logits(fired[rows], weights)
+    sample = fired[rows]
+    logits, _ = _logits(sample.indices, sample.indptr, weights)
     names = weights.rules.relation.names
     column = Symbols(np.arange(len(names)), names).encode(corpus.relations.type.names)
     targets = corpus.labels[rows].toarray()[:, column] * (column >= 0).astype(float)
@@ -62,16 +63,16 @@ def _chances(logits: Floats, exclusive: bool) -> Floats:
     return chances
 
 
-def _logits(fired: csr_array, weights: Weights) -> tuple[Floats, Bools]:
+def _logits(fired: Ints, offsets: Ints, weights: Weights) -> tuple[Floats, Bools]:
     """[candidates, relations]: the logit, and whether a rule with a positive weight fired."""
     rules, names = weights.rules, weights.rules.relation.names
     intercepts = np.array([weights.intercepts.get(name, 0.0) for name in names], float)
     if weights.exclusive:
         learned = [name in weights.intercepts for name in names]
         intercepts[learned] -= log_of_rest(intercepts[learned])
-    logits = np.tile(intercepts, (fired.shape[0], 1))
+    logits = np.tile(intercepts, (len(offsets) - 1, 1))
     favoured = np.zeros(logits.shape, bool)
-    offsets, entries = fired.indptr.astype(np.uint64), fired.indices.astype(np.int32, copy=False)
+    offsets, entries = offsets.astype(np.uint64), fired.astype(np.int32, copy=False)
     relation, weight = rules.relation.ids.astype(np.uint32), rules.weight.astype(float)
     _add(offsets, entries.view(np.uint32), relation, weight, logits, favoured)
     # A relation that a user added has no intercept, and competes only where it has a reason.

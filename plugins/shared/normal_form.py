@@ -22,7 +22,9 @@ _TYPESET = re.compile(
     rf"|\[(?:\d{{1,3}}(?:[,–-] ?\d{{1,3}})*|[a-z]|note \d\d?|citation needed)\])"
     rf"|(?P<joiner>[\u200c\u200d])|{MARKUP}+|[{''.join(NORMAL)}®™]|\x1b\[[\d;]*m"
 )
-_ANY_SIGN = re.compile(rf"[\[\x1b\u200c\u200d{_RAISED}†‡®™{''.join(NORMAL)}]|-[ \t]*[\r\n]")
+_ANY_SIGN = re.compile(  # One class comes first, which is scanned for quickly.
+    rf"[-\[\x1b\u200c\u200d{_RAISED}†‡®™{''.join(NORMAL)}](?:(?<!-)|[ \t]*[\r\n])"
+)
 _BEFORE = regex.compile(r"(?r)[\p{L}\p{M}\d]{1,40}")
 _AFTER = regex.compile(r"[\p{L}\p{M}\d]{1,40}")
 _CONJUNCTIONS = ("and", "or", "to", "und", "oder", "bis")  # as in "pre- and post-war"

@@ -77,7 +77,7 @@ def _other_names(
     """The likely names that are not known, and whether they are few enough to be mistakes."""
     taken = covered(known.start, known.end, len(text.tokens))
     if english:
-        found = Recogniser.english(types).find(text)
+        found = NamedSpans.spelled(text, *Recogniser.english(types).find(text))
         apart = count_within(taken, found.start, found.end) == 0
         marked = {broad_type(name) for name in known.type.names} & {*_NAMED}
         judged = apart[found.type.test(lambda name: broad_type(name) in marked)]

@@ -35,10 +35,10 @@ class Capitals:
     ) -> None:
         self.corpus, self.form, self.german = corpus, corpus.tokens.form, german
         self.opens = flags_at(corpus.offsets, len(self.form))
-        self.initial = self.opens | self._after(self._among(_OPENERS))
+        self.initial = self.opens | self._after(self.form.among(_OPENERS))
         self.uniform = self._in_uniform_case()  # Capitals say nothing there.
-        self.capital = self.form.test(has_capital) & ~self.uniform
-        self.common = self._among(common)
+        self.capital = self.form.test_shape(has_capital) & ~self.uniform
+        self.common = self.form.among(common)
         self.doubtful = self.initial & self.common  # Its capital says nothing.
 
     def common_words(self) -> set[str]:
@@ -67,10 +67,10 @@ class Capitals:
 
     def with_suffixes(self, end: Ints) -> Ints:
         """The ends of some names, moved past a "Jr." that follows, with or without a comma."""
-        if _SUFFIXES.isdisjoint(self.form.names):
+        if not (suffix := self.form.among(_SUFFIXES)).any():
             return end
-        suffix = np.append(self._among(_SUFFIXES) & ~self.opens, [False, False])
-        comma = np.append(self._among({","}), False)
+        suffix = np.append(suffix & ~self.opens, [False, False])
+        comma = np.append(self.form.among({","}), False)
         moved: Ints = end + np.where(comma[end] & suffix[end + 1], 2, suffix[end])
         return moved
 
@@ -79,7 +79,7 @@ class Capitals:
         count = len(self.form)
         known, single = covered(start, end, count), end - start == 1
         first, last = self.runs(covered(start[~single], end[~single], count))
-        strong = ~self._weak | self._among(english.HEADS) | self._initials | self._name_starts
+        strong = ~self._weak | self.form.among(english.HEADS) | self._initials | self._name_starts
         strong &= self._name_words & ~known
         longer = count_within(strong, first, last) > 0
         parts: Bools = single & covered(first[longer], last[longer], count)[start]
@@ -87,8 +87,8 @@ class Capitals:
 
     @cached_property
     def _name_words(self) -> Bools:
-        word = self.capital & ~self._among(_NEVER)
-        word &= ~self.doubtful | self._among(english.HEADS) | self._name_starts
+        word = self.capital & ~self.form.among(_NEVER)
+        word &= ~self.doubtful | self.form.among(english.HEADS) | self._name_starts
         word &= ~self.headings
         if self.german:  # Every noun has a capital, but a name seldom has an article.
             article = self.form.test(lambda form: form.lower() in _GERMAN_ARTICLES)
@@ -99,24 +99,24 @@ class Capitals:
     def _in_uniform_case(self) -> Bools:
         """The tokens of sentences that are in capitals, or give every word one as headlines do."""
         bounds = self.corpus.offsets[:-1], self.corpus.offsets[1:]
-        small = _FUNCTION_WORDS
-        lower = count_within(self.form.test(lambda x: x.islower() and x not in small), *bounds)
+        telling = self.form.test_shape(str.islower) & ~self.form.among(_FUNCTION_WORDS)
+        lower = count_within(telling, *bounds)
         if lower.all():
             return np.zeros(len(self.form), bool)
-        upper = count_within(self.form.test(lambda x: x.isupper() and len(x) > 1), *bounds)
-        mixed = count_within(self.form.test(lambda x: x != x.upper()), *bounds)
-        raised = count_within(self._among(_HEADLINE_WORDS) & ~self.initial, *bounds)
+        upper = count_within(self.form.test_shape(lambda x: x.isupper() and len(x) > 1), *bounds)
+        mixed = count_within(self.form.test_shape(lambda x: x != x.upper()), *bounds)
+        raised = count_within(self.form.among(_HEADLINE_WORDS) & ~self.initial, *bounds)
         uniform = (lower == 0) & ((raised > 0) | ((upper > 2) & (mixed == 0)))
         return np.repeat(uniform, self.corpus.sentences.length)
 
     @cached_property
     def headings(self) -> Bools:
         """Words such as CONCLUSIONS, between the start of a sentence and a colon."""
-        if ":" not in self.form.names:
+        if not len(colon := np.flatnonzero(self.form.among({":"}))):
             return np.zeros(len(self.form), bool)
-        colon = np.flatnonzero(self._among({":"}))
         start = self.corpus.offsets[sentence_of(self.corpus, colon)]
-        like = self.form.test(lambda x: x.isupper() or not x.istitle() or x in english.SECTIONS)
+        like = self.form.test_shape(lambda x: x.isupper() or not x.istitle())
+        like |= self.form.among(english.SECTIONS)
         heading = (count_within(like, start, colon) == colon - start) & (
             colon - start <= MAX_HEADING
         )
@@ -126,31 +126,29 @@ class Capitals:
     def _name_starts(self) -> Bools:
         """Common words that may yet start a name, as in "Air France is based in Paris"."""
         single = rolled(self.capital & ~self.common, -1) & ~rolled(self.capital, -2)
-        noun = self.form.test(lambda x: x not in english.STARTERS and not _NO_START.search(x))
-        return self._among(english.NAME_STARTS) | (self.doubtful & noun & single)
+        starts = self.doubtful & single & ~self.form.among(english.STARTERS)
+        starts[starts] = ~self.form[starts].compact().test(_NO_START.search)
+        return starts | self.form.among(english.NAME_STARTS)
 
     @cached_property
     def _initials(self) -> Bools:
-        return self.form.test(lambda form: len(form) == 2 and form.isupper() and form[1] == ".")
+        return self.form.test_shape(lambda x: len(x) == 2 and x.isupper() and x[1] == ".")
 
     @cached_property
     def _weak(self) -> Bools:
         """Words that make no name alone."""
-        letter = self.form.test(lambda form: len(form.rstrip(".")) == 1)
-        return self.common | letter | self._among(english.MONTHS | english.NAME_ENDINGS)
+        letter = self.form.test_shape(lambda form: len(form.rstrip(".")) == 1)
+        return self.common | letter | self.form.among(english.MONTHS | english.NAME_ENDINGS)
 
     @cached_property
     def _particles(self) -> Bools:
-        of = self._among({"of"}) & self._after(self._among(english.HEADS))
+        of = self.form.among({"of"}) & self._after(self.form.among(english.HEADS))
         particles = _PARTICLES - _GERMAN_ARTICLES if self.german else _PARTICLES
-        return self._among(particles) | of
+        return self.form.among(particles) | of
 
     def _after(self, flags: Bools) -> Bools:
         """Whether the token before, in the same sentence, is flagged."""
         return rolled(flags, 1) & ~self.opens
-
-    def _among(self, words: Set[str]) -> Bools:
-        return self.form.test(words.__contains__)
 
 
 def has_capital(form: str) -> bool:

@@ -213,12 +213,12 @@ class EntityFinder(Annotator):
             return listed
         if not self._values.may_be_in(corpus):
             return self._standardised(listed)
-        size, numeric = len(corpus.tokens), listed.name.test(self._values.kind_of)
+        size, numeric = len(corpus.tokens), self._values.are_values(listed.name)
         taken = covered(listed.start, listed.end, size)
         words = covered(listed.start[~numeric], listed.end[~numeric], size)
         if found is not None:  # as in "2001: A Space Odyssey"
             names = found[found.type.test(lambda name: broad_type(name) not in VALUE_TYPES)]
-            names = names[names.name.test(lambda name: not self._values.kind_of(name))]
+            names = names[~self._values.are_values(names.name)]
             words |= covered(names.start, names.end, size) & ~taken
         values = self._values.find(corpus, types, words, units=self.standard_values)
         inside = count_within(taken, values.start, values.end)
@@ -273,9 +273,9 @@ class EntityFinder(Annotator):
         return dict(reversed(enough))
 
     def _unread(self, corpus: Corpus, known: NamedSpans) -> Counter[str]:
-        unread = Counter({SWAPPABLE: int(known.name.test(self._values.is_ambiguous).sum())})
+        unread = Counter({SWAPPABLE: int(self._values.are_ambiguous(known.name).sum())})
         if not (self.had_names or self.settings.names or (self._recogniser and not self._english)):
-            letters = corpus.tokens.form.test(lambda form: form and category(form[0]) == "Lo")
+            letters = corpus.tokens.form.test_shape(lambda form: form and category(form[0]) == "Lo")
             if letters.any():
                 caseless = count_within(letters, corpus.offsets[:-1], corpus.offsets[1:])
                 unread[NO_CAPITALS] = int((2 * caseless > corpus.sentences.length).sum())

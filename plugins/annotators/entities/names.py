@@ -45,7 +45,7 @@ class NameList:
         if not self.spelling or not len(matches := self._gazetteer.find(capitals.corpus)):
             return NamedSpans(NONE, NONE, self.type[NONE], Symbols.of([]))
         matches = self._as_cased(matches, capitals)
-        free = self.type.test(any_case.__contains__)[matches.name]
+        free = self.type.among(any_case)[matches.name]
         matches = longest(matches[free | self._cased(matches, capitals)])
         names = _selected(matches.name, lambda at: self.entity[at] or self.spelling[at])
         return NamedSpans(matches.start, matches.end, self.type[matches.name], names)

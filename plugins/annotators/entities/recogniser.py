@@ -32,7 +32,7 @@ from relsift.plugins.annotators.entities.features import (
     TEMPLATES,
     describe,
 )
-from relsift.plugins.annotators.spans import NamedSpans, sentence_of
+from relsift.plugins.annotators.spans import sentence_of
 from relsift.plugins.shared.hashing import Hashes
 from relsift.plugins.shared.lexicon import Lexicon, without_words
 from relsift.plugins.shared.linear import MAX_CLASSES, Classifier, Learner
@@ -110,8 +110,8 @@ class Recogniser:
             step = train_pass(*text, order, learner, step, rate, marks.missed)
         return replace(self, own=Classifier.averaged(self.types, learner, step))
 
-    def find(self, corpus: Corpus) -> NamedSpans:
-        """The names in a corpus."""
+    def find(self, corpus: Corpus) -> tuple[Ints, Ints, Symbols]:
+        """The start, the end and the type of each name in a corpus."""
         forms, offsets = corpus.tokens.form, corpus.offsets
         scores_of, tags = self._scorer(self._traits(forms.names)), np.zeros(len(forms), np.int32)
 
@@ -121,11 +121,10 @@ class Recogniser:
             best_tags(scores_of(forms.ids[tokens], bounds), bounds, tags[tokens])
 
         list(in_order(tag, range(0, len(corpus), BATCH)))
-        kind, part = np.divmod(tags - 1, 4)
-        start, last = (
-            np.flatnonzero((tags > 0) & ((part == edge) | (part == UNIT))) for edge in (BEGIN, LAST)
-        )
-        return NamedSpans.spelled(corpus, start, last + 1, Symbols(kind[start], self.types))
+        named = np.flatnonzero(tags)
+        part = (tags[named] - 1) % 4
+        start, last = (named[(part == edge) | (part == UNIT)] for edge in (BEGIN, LAST))
+        return start, last + 1, Symbols((tags[start] - 1) // 4, self.types)
 
     def types_of(self, corpus: Corpus, start: Ints, end: Ints) -> Symbols:
         """The likeliest type of each of some spans, given that they are names."""

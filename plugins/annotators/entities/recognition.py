@@ -23,16 +23,14 @@ def recognised(
     recogniser: Recogniser, corpus: Corpus, capitals: Capitals, in_english: bool
 ) -> NamedSpans:
     """The names that a recogniser finds, but for headings and bare titles."""
-    found = recogniser.find(_in_usual_case(corpus, capitals) if in_english else corpus)
-    wordy = corpus.tokens.form.test(lambda form: form not in _NO_NAMES and _WORD.search(form))
+    start, end, types = recogniser.find(_in_usual_case(corpus, capitals) if in_english else corpus)
+    wordy = corpus.tokens.form.test_shape(_WORD.search) & ~corpus.tokens.form.among(_NO_NAMES)
     wordy &= ~capitals.headings & (in_english | ~capitals.uniform)
-    start = found.start
     if in_english:  # "Was Ada born here?" and "She left" have a capital for their place alone.
-        opener = corpus.tokens.form.test(_OPENERS.__contains__) & capitals.initial
+        opener = corpus.tokens.form.among(_OPENERS) & capitals.initial
         start = start + opener[start]
-    kept = count_within(wordy, start, found.end) > 0
-    if capitals.uniform.any() or not (kept & (start == found.start)).all():
-        found = NamedSpans.spelled(corpus, start[kept], found.end[kept], found.type[kept])
+    kept = count_within(wordy, start, end) > 0
+    found = NamedSpans.spelled(corpus, start[kept], end[kept], types[kept])
     return _by_script(found, corpus, capitals) if in_english else found
 
 
@@ -43,7 +41,7 @@ def within_longer_names(listed: NamedSpans, found: NamedSpans, capitals: Capital
     around = found[np.searchsorted(found.start, listed.start, "right") - 1]
     inside = (around.start <= listed.start) & (listed.end <= around.end)
     further = capitals.capital & ~covered(listed.start, listed.end, len(capitals.capital))
-    further &= ~capitals.form.test(english.TITLES.__contains__)
+    further &= ~capitals.form.among(english.TITLES)
     longer = inside & (count_within(further, around.start, around.end) > 0)
     if not longer.any():
         return longer
@@ -61,7 +59,7 @@ def types_as_found(spans: NamedSpans, found: NamedSpans, capitals: Capitals) -> 
         return None
     row = found.start.searchsorted(spans.start, "right") - 1
     same = (found.start[row] == spans.start) & (found.end[row] == spans.end)
-    same &= ~(capitals.initial & capitals.form.test(_OPENERS.__contains__))[spans.start - 1]
+    same &= ~(capitals.initial & capitals.form.among(_OPENERS))[spans.start - 1]
     types = found.type[row]
     named = types.test(lambda name: name != UNTYPED and broad_type(name) not in VALUE_TYPES)
     return types if (same & named).all() else None
@@ -70,15 +68,17 @@ def types_as_found(spans: NamedSpans, found: NamedSpans, capitals: Capitals) -> 
 def _by_script(found: NamedSpans, corpus: Corpus, capitals: Capitals) -> NamedSpans:
     """Within English, another script only repeats a name. A sentence in one has its capitals."""
     forms, starts, ends = corpus.tokens.form, corpus.offsets[:-1], corpus.offsets[1:]
-    other = forms.test(lambda form: _WORD.search(form) and not _LATIN.search(form))
+    other = forms.test_shape(lambda form: _WORD.search(form) and not _LATIN.search(form))
     if not other.any():
         return found
-    latin = forms.test(_LATIN.search)
+    latin = forms.test_shape(_LATIN.search)
     foreign = count_within(other, starts, ends) > count_within(latin, starts, ends)
     foreign = np.repeat(foreign, corpus.sentences.length)
+    found = found[count_within(latin & ~foreign, found.start, found.end) > 0]
+    if not (foreign & capitals.capital).any():
+        return found
     start, end = capitals.runs(~foreign)
     runs = NamedSpans.spelled(corpus, start, end, Symbols.repeat(UNTYPED, len(start)))
-    found = found[count_within(latin & ~foreign, found.start, found.end) > 0]
     both = NamedSpans.concat([found, runs])
     return both[np.argsort(both.start)]
 

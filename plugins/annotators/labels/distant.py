@@ -130,7 +130,7 @@ class DistantLabeller(Annotator):
         values = Values(
             self.settings.language, order_of(names.names) if dates == "unknown" else dates
         )
-        if ambiguous := list(filter(values.is_ambiguous, names.names)):
+        if ambiguous := names[values.are_ambiguous(names)].compact().names:
             log.warning(
                 "day and month could be swapped in %s of the table's dates, such as %s; they match "
                 "only as spelled, unless dates=day_first or month_first",

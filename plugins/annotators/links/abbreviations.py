@@ -33,8 +33,8 @@ def defined(corpus: Corpus) -> Iterator[tuple[int, int]]:
     """Each mention that is followed by its abbreviation in brackets, and the token of that."""
     mentions, forms = corpus.mentions, corpus.tokens.form
     after = corpus.offsets[mentions.sentence] + mentions.end
-    opens = np.append(corpus.words.encode(["("]) == 0, False)
-    closes = np.append(corpus.words.encode([")", ",", ";"]) >= 0, [False] * 3)
+    opens = np.append(corpus.words.among({"("}), False)
+    closes = np.append(corpus.words.among({")", ",", ";"}), [False] * 3)
     for mention in np.flatnonzero(opens[after] & closes[after + 2]).tolist():
         token = int(after[mention]) + 1
         first = token - 1 - int(mentions.end[mention] - mentions.start[mention])

@@ -66,28 +66,28 @@ def find_anaphors(corpus: Corpus, language: str) -> tuple[Ints, Ints, list[Anaph
     """The start, the end and the meaning of each that lies in no mention."""
     articles, pronoun, noun = _words_of(language)
     words, mentions, size = corpus.words, corpus.mentions, len(corpus.tokens)
-    if not any(word in pronoun or word in noun for word in words.names):
+    if not words.among(pronoun.keys() | noun.keys()).any():
         return NONE, NONE, []
     first = corpus.offsets[mentions.sentence]
     taken = covered(first + mentions.start, first + mentions.end, size)
-    free = ~taken & ~corpus.tokens.form.test(lambda form: len(form) > 1 and form.isupper())
+    free = ~taken & ~corpus.tokens.form.test_shape(lambda form: len(form) > 1 and form.isupper())
     goes_on = ~flags_at(corpus.offsets[1:] - 1, size)
 
     def before(flags: Bools) -> Bools:
         return rolled(flags, -1) & goes_on
 
-    empty = words.test(_AFTER_EMPTY_IT.__contains__)
+    empty = words.among(_AFTER_EMPTY_IT)
     empty |= before(empty) & (language == "en")  # "it is clear"
-    empty = words.test({"it", "il"}.__contains__) & before(empty)
-    alone = np.flatnonzero(words.test(pronoun.__contains__) & free & ~empty)
-    named = taken | words.test(_NAMED_NEXT.__contains__)
-    heads = words.test(noun.__contains__) & free & ~before(named)
+    empty = words.among({"it", "il"}) & before(empty)
+    alone = np.flatnonzero(words.among(pronoun) & free & ~empty)
+    named = taken | words.among(_NAMED_NEXT)
+    heads = words.among(noun) & free & ~before(named)
     # "Mojang, the studio" is no anaphor either, unlike "In Stockholm, the studio".
-    is_object = rolled(words.test(BEFORE_OBJECT.__contains__), 1)[first + mentions.start]
+    is_object = rolled(words.among(BEFORE_OBJECT), 1)[first + mentions.start]
     is_name = ~mentions.type.test(lambda name: broad_type(name) in ("date", "number"))
     name_ends = flags_at((first + mentions.end - 1)[is_name & ~is_object], size)
-    apposed = rolled(rolled(name_ends, 1) & words.test(",".__eq__), 1)
-    starts = words.test(word_set(articles).__contains__) & free & ~apposed
+    apposed = rolled(rolled(name_ends, 1) & words.among({","}), 1)
+    starts = words.among(word_set(articles)) & free & ~apposed
     phrases = np.flatnonzero(starts & before(heads))
     kinds = [
         *map(pronoun.__getitem__, words[alone].tolist()),

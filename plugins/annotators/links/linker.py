@@ -90,7 +90,8 @@ def _with_abbreviations(corpus: Corpus) -> Corpus:
     document = np.repeat(corpus.sentences.document.astype(np.int64), corpus.sentences.length)
     keys = document * len(forms.names) + forms.ids
     short, first = np.unique(keys[token], return_index=True)
-    uses = np.flatnonzero(among(keys, short))
+    uses = np.flatnonzero(np.isin(forms.ids, forms.ids[token], kind="table"))
+    uses = uses[among(keys[uses], short)]
     base = corpus.offsets[mentions.sentence]
     longer = mentions.end - mentions.start > 1
     taken = covered((base + mentions.start)[longer], (base + mentions.end)[longer], len(forms))
@@ -112,7 +113,7 @@ def _antecedents(
     corpus: Corpus, entity: Ints, names: Symbols, kind: Ints, start: Ints, anaphors: list[Anaphor]
 ) -> Ints:
     """The entity of each anaphor, or -1. `entity` is each mention's."""
-    mentions, is_object = corpus.mentions, rolled(corpus.words.test(BEFORE_OBJECT.__contains__), 1)
+    mentions, is_object = corpus.mentions, rolled(corpus.words.among(BEFORE_OBJECT), 1)
     tokens = np.concatenate([corpus.offsets[mentions.sentence] + mentions.start, start])
     sentence = np.concatenate([mentions.sentence, sentence_of(corpus, start)])
     wanted = np.zeros((2, len(tokens)), np.int64)

@@ -26,7 +26,6 @@ ANY_DOUBT = "*"
 _NEAR = {Role.DENIES, Role.DOUBTS, Role.SOMEONE_ELSE}
 _BEFORE = {Role.DENIES_THAT, Role.DOUBTS_THAT}
 _FAR = {Role.DENIES_BEFORE, Role.DOUBTS_BEFORE}
-_BEARING = _NEAR | _BEFORE | _FAR
 
 
 class CueJudge(Annotator):
@@ -98,15 +97,16 @@ class CueJudge(Annotator):
     def _in_reach(self, corpus: Corpus) -> Ints:
         """The few relations on which some cue could bear. The others need no closer look."""
         relations, mentions, words = corpus.relations, corpus.mentions, corpus.words
-        if "?" not in words.names and not self._cues.starts(words, _BEARING).any():
+        near, before, far = (self._cues.starts(words, roles) for roles in (_NEAR, _BEFORE, _FAR))
+        far |= words.among({"?"})
+        if not (near | before | far).any():
             return NONE
         ends, sentence = [relations.head, relations.tail], mentions.sentence[relations.head]
         first, last = corpus.offsets[sentence], corpus.offsets[sentence + 1]
         start, end = first + mentions.start[ends].min(0), first + mentions.end[ends].max(0)
-        near, before, far = (self._cues.starts(words, roles) for roles in (_NEAR, _BEFORE, _FAR))
         around = (start - 2 * NEAR).clip(first), (end + NEAR + 1).clip(max=last)
         cues = count_within(near, *around) + count_within(before, first, end)
-        return np.flatnonzero(cues + count_within(far | words.test("?".__eq__), first, last))
+        return np.flatnonzero(cues + count_within(far, first, last))
 
     @cached_property
     def _text(self) -> str:

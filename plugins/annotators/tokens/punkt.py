@@ -12,7 +12,7 @@ import numpy as np
 import regex
 
 from relsift.core import Symbols
-from relsift.core.data.columns import Bools, rolled
+from relsift.core.data.columns import Bools, Ints, rolled
 from relsift.plugins.annotators.tokens.words import Pieces
 
 _LEAST_SCORE = 0.3  # Kiss and Strunk's
@@ -53,7 +53,7 @@ def learn_abbreviations(chunks: Symbols, opens: Bools, starters: Set[str]) -> se
     """
     seen = chunks.counter()
     before_lower = chunks[rolled(chunks.test(str.islower) & ~opens, -1)].counter()
-    before_start = chunks[rolled(chunks.test(starters.__contains__) | opens, -1)].counter()
+    before_start = chunks[rolled(chunks.among(starters) | opens, -1)].counter()
     stopped, bare, going_on, ending = (Counter[str]() for _ in range(4))
     for chunk, count in seen.items():
         if found := _DOTTED.fullmatch(chunk):
@@ -80,7 +80,7 @@ def sentence_starts(tokens: Pieces, opens: Bools, starters: Set[str], ordinals: 
     Closing marks after a stop stay with it. After an abbreviation, or an ordinal such as the
     German "3.", it takes one of the `starters` to start a sentence.
     """
-    kind = np.array([_kind(form, starters) for form in tokens.form.names], np.int8)[tokens.form.ids]
+    kind = _kinds(tokens.form, starters)
     stop = np.flatnonzero((kind[:-1] == Cue.STOP) | (kind[:-1] == Cue.ABBREVIATION))
     if not len(stop):
         return opens.copy()
@@ -103,9 +103,18 @@ def sentence_starts(tokens: Pieces, opens: Bools, starters: Set[str], ordinals: 
     return starts
 
 
-def _kind(form: str, starters: Set[str]) -> Cue:
-    if not form.isalpha() and (found := _MARKS.fullmatch(form)):
+def _kinds(forms: Symbols, starters: Set[str]) -> Ints:
+    kinds, is_word = np.zeros(len(forms), np.int8), forms.test_shape(str.isalpha)
+    kinds[forms.test_shape(str.islower)] = Cue.LOWER
+    kinds[forms.test_shape(lambda form: form[0].isupper())] = Cue.CAPITAL
+    rest = forms[~is_word].compact()
+    kinds[~is_word] = np.array(list(map(_kind, rest.names)), np.int8)[rest.ids]
+    kinds[(kinds == Cue.CAPITAL) & forms.among(starters)] = Cue.STARTER
+    return kinds
+
+
+def _kind(form: str) -> Cue:
+    """Of a token that is not all letters."""
+    if found := _MARKS.fullmatch(form):
         return Cue[found.lastgroup]
-    if form[0].isupper():
-        return Cue.STARTER if form in starters else Cue.CAPITAL
-    return Cue.LOWER if form.islower() and form.isalpha() else Cue.OTHER
+    return Cue.CAPITAL if form[0].isupper() else Cue.OTHER

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,13 @@ from relsift.plugins.annotators.tokens.punkt import (
     learn_starters,
     sentence_starts,
 )
-from relsift.plugins.annotators.tokens.words import Pieces, chunks_of, text_offsets, tokens_of
+from relsift.plugins.annotators.tokens.words import (
+    Pieces,
+    chunks_of,
+    split,
+    text_offsets,
+    tokens_of,
+)
 from relsift.plugins.shared.languages import is_english
 from relsift.plugins.shared.normal_form import normal_form
 from relsift.plugins.shared.tables import read_facts, read_names
@@ -42,7 +48,8 @@ class Tokenizer(Annotator):
 
     def __getstate__(self) -> dict[str, object]:
         """The table of names is read first, as another machine may not have the file."""
-        return vars(self) | {"_joins": self._joins}
+        kept = {name: value for name, value in vars(self).items() if name != "_words"}
+        return kept | {"_joins": self._joins}
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         if "tokens" in corpus.has:
@@ -81,8 +88,8 @@ class Tokenizer(Annotator):
     def _segment(self, texts: list[str]) -> tuple[Pieces, Bools]:
         """The tokens of some texts, and whether each starts a sentence."""
         joined, in_english = _APART.join(texts), is_english(self.settings.language)
-        normal, (abbreviations, starters) = normal_form(joined, in_english), self._words
-        tokens = tokens_of(chunks_of([normal.text]), abbreviations)
+        normal, (split_chunk, starters) = normal_form(joined, in_english), self._words
+        tokens = tokens_of(chunks_of([normal.text]), split_chunk)
         tokens = Pieces(tokens.form, *normal.original(tokens.start, tokens.end))
         # A blank line ends a sentence in any text.
         blank = [found.end() for found in _BLANK_LINE.finditer(joined)]
@@ -95,14 +102,16 @@ class Tokenizer(Annotator):
     def _keep_names_whole(self, forms: Symbols, starts: Bools, opens: Bools) -> None:
         if joins := self._joins:
             following = {join.rpartition(" ")[2] for join in joins}
-            for token in np.flatnonzero(starts & ~opens & forms.test(following.__contains__)):
+            for token in np.flatnonzero(starts & ~opens & forms.among(following)):
                 mark, word = forms.at(token - 1), forms.at(token)
                 before = mark if len(mark) > 1 else forms.at(token - 2) + mark
                 starts[token] = f"{before} {word}" not in joins
 
     @cached_property
-    def _words(self) -> tuple[set[str], set[str]]:
-        return set(self.abbreviations), set(self.starters)
+    def _words(self) -> tuple[Callable[[str], list[str]], set[str]]:
+        """What splits a chunk, of which most were in earlier batches too; and the starters."""
+        cut = partial(split, abbreviations=set(self.abbreviations))
+        return lru_cache(maxsize=1 << 17)(cut), set(self.starters)
 
     @cached_property
     def _joins(self) -> set[str]:
@@ -117,8 +126,9 @@ def _joins_in(facts: Path | None, names: Path | None) -> set[str]:
 
 def _end_clauses(forms: Symbols, starts: Bools, in_english: bool) -> None:
     """Start a sentence after each abbreviation that stands between two clauses."""
-    capital = forms.test(lambda form: form[0].isupper())
-    doubtful = forms.test(clauses.may_end_sentence)[:-1] & capital[1:] & ~starts[1:]
+    capital = forms.test_shape(lambda form: form[0].isupper())
+    doubtful = forms.test_shape(lambda form: form[-1] == ".")[:-1] & capital[1:] & ~starts[1:]
+    doubtful[doubtful] = forms[:-1][doubtful].compact().test(clauses.may_end_sentence)
     for token in np.flatnonzero(doubtful) + 1:
         first, last = max(token - clauses.REACH, 0), token + clauses.REACH
         first += np.flatnonzero(starts[first:token]).max(initial=0)

@@ -1,7 +1,7 @@
 """From text to tokens. Each distinct chunk between spaces is cut up only once."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
 
@@ -36,7 +36,9 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-_WORD_AND_MARK = re.compile(r"([A-Za-zÀ-ÖØ-öø-ž]+)([,.;:)]?)")  # a short cut for most chunks
+_WORD_AND_MARKS = re.compile(  # a short cut for most chunks
+    r"""([("]?)([A-Za-zÀ-ÖØ-öø-ž]+|[0-9]+)([)"]?)([,.;:]?)"""
+)
 _COMPOUND = regex.compile(  # "Leeds-based" and "heparin-induced", but not "co-founded"
     r"(?!(?i:co|re|de|un|non|pre|post|self|well|ill|so|long|short|high|low|best)-[^-]*$)(.{2,})(-)"
     r"(\p{Ll}{2,}ed|led|born|run|made|built|area|era|inducing|dependent|resistant|sensitive|free)"
@@ -78,14 +80,14 @@ def chunks_of(texts: Sequence[str]) -> Pieces:
     else:
         buffers = [None, pa.py_buffer(offsets_of(size)), pa.py_buffer(data[inside])]
         form = Symbols.from_arrow(pa.Array.from_buffers(pa.large_string(), len(start), buffers))
-    length = _lengths(form.names)[form.ids]
+    length = size if text.isascii() else _lengths(form.names)[form.ids]
     start = start - offsets_of(size - length)[:-1]  # from bytes to characters
     return Pieces(form, start, start + length)
 
 
-def tokens_of(chunks: Pieces, abbreviations: Set[str]) -> Pieces:
+def tokens_of(chunks: Pieces, split: Callable[[str], Sequence[str]]) -> Pieces:
     """The tokens of some chunks, with their offsets."""
-    cut = [split(chunk, abbreviations) for chunk in chunks.form.names]
+    cut = list(map(split, chunks.form.names))
     pieces, count = Symbols.of(chain.from_iterable(cut)), _lengths(cut)
     first, length = offsets_of(count)[:-1], _lengths(pieces.names)[pieces.ids]
     before = offsets_of(length)
@@ -105,7 +107,7 @@ def split(chunk: str, abbreviations: Set[str] = frozenset()) -> list[str]:
     """
     if chunk.isascii() and chunk.isalpha():
         return [chunk]
-    plain = _WORD_AND_MARK.fullmatch(chunk)
+    plain = _WORD_AND_MARKS.fullmatch(chunk)
     found: list[str] = list(filter(None, plain.groups())) if plain else _TOKEN.findall(chunk)
     if "-" in chunk:
         compounds = (

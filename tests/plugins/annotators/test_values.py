@@ -1,6 +1,6 @@
 import pytest
 
-from relsift.core import Mention, Sentence, corpus_of
+from relsift.core import Mention, Sentence, Symbols, corpus_of
 from relsift.plugins.annotators.labels.distant import DistantLabeller
 from relsift.plugins.annotators.settings import DistantSettings
 from relsift.plugins.annotators.values import Values, order_of
@@ -32,7 +32,11 @@ def test_standard_forms(language, written, standard):
 def test_day_and_month_are_never_guessed():
     forms = [Values("en", order).standard("03/04/2020") for order in ("day_first", "month_first")]
     assert forms == ["2020-04-03", "2020-03-04"]
-    assert Values().standard("03/04/2020") == "03/04/2020" and Values().is_ambiguous("03/04/2020")
+    assert Values().standard("03/04/2020") == "03/04/2020"
+    assert Values().are_ambiguous(Symbols.of(["03/04/2020", "13/04/2020"])).tolist() == [
+        True,
+        False,
+    ]
     assert order_of(["03/04/2020", "25/04/2020"]) == "day_first"
     assert order_of(["04/25/2020", "25/04/2020"]) == "unknown"
 
