@@ -120,7 +120,19 @@ class Symbols:
         return len(self.ids)
 
     def __getitem__(self, rows: Rows) -> Symbols:
-        return Symbols(self.ids[rows], self.names)
+        return self._with(self.ids[rows])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Symbols, (self.ids, self.names)
+
+    def distinct(self) -> Symbols:
+        """A row for each name."""
+        return self._with(np.arange(len(self.names), dtype=np.int32))
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """What is worked out about the names, which selections of rows share."""
+        return self._vocabulary
 
     def at(self, row: int | np.integer[Any]) -> str:
         """The name in a row."""
@@ -139,11 +151,7 @@ class Symbols:
 
     def folded(self) -> Symbols:
         """As `map(fold)`, which is worked out once."""
-        return self._folded
-
-    def to_arrow(self) -> Any:
-        """The names, as a PyArrow array."""
-        return self._arrow
+        return self.vocabulary.folded[self.ids]
 
     def test(self, predicate: Callable[[str], object]) -> Bools:
         """Whether each row passes a test, which is made once for each name."""
@@ -153,14 +161,14 @@ class Symbols:
         """As `test`, for one that tells no two ASCII letters of one case, or digits, apart."""
         if len(self.names) < _MANY:
             return self.test(predicate)
-        return self._shapes.test(predicate).take(self.ids)
+        return self.vocabulary.shapes.test(predicate).take(self.ids)
 
     def among(self, names: Collection[str]) -> Bools:
         """Whether each row has one of these names."""
         if len(self.names) < max(len(names), _MANY):
             return self.test(names.__contains__)
         listed = np.zeros(len(self.names) + 1, bool)
-        listed[[self._index.get(name, -1) for name in names]] = True
+        listed[self.vocabulary.ids_of(names)] = True
         return listed.take(self.ids)
 
     def compact(self) -> Symbols:
@@ -182,7 +190,7 @@ class Symbols:
             ids = np.fromiter(map(vocabulary.get, self.names, repeat(missing)), np.int32)
         else:
             ids = np.full(len(self.names) + 1, missing, np.int32)
-            ids[[self._index.get(name, -1) for name in vocabulary]] = list(vocabulary.values())
+            ids[self.vocabulary.ids_of(vocabulary)] = list(vocabulary.values())
         return ids.take(self.ids)
 
     def counts(self) -> Ints:
@@ -190,27 +198,45 @@ class Symbols:
         return np.bincount(self.ids, minlength=len(self.names))
 
     @cached_property
-    def _index(self) -> dict[str, int]:
-        return dict(zip(self.names, count()))
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.names)
+
+    def _with(self, ids: Ints) -> Symbols:
+        other = object.__new__(Symbols)  # A frozen dataclass is slow to construct.
+        vars(other).update(ids=ids, names=self.names, _vocabulary=self._vocabulary)
+        return other
+
+
+class Vocabulary:
+    """The names of some `Symbols`. Each column here has a row for each name."""
+
+    def __init__(self, names: list[str]) -> None:
+        self.names = names
+
+    def ids_of(self, names: Iterable[str]) -> list[int]:
+        """-1 for a name that it lacks."""
+        return list(map(self._ids.get, names, repeat(-1)))
 
     @cached_property
-    def _folded(self) -> Symbols:
-        return self.map(fold)
+    def folded(self) -> Symbols:
+        return Symbols.of(map(fold, self.names))
 
     @cached_property
-    def _arrow(self) -> Any:
+    def arrow(self) -> Any:
         from relsift.core.data.arrow import from_strings
 
         return from_strings(self.names)
 
     @cached_property
-    def _shapes(self) -> Symbols:
+    def shapes(self) -> Symbols:
+        """With each ASCII letter as x or X, and each digit as 0."""
         from relsift.core.data.arrow import shapes_of
 
-        return Symbols.from_arrow(shapes_of(self._arrow))
+        return Symbols.from_arrow(shapes_of(self.arrow))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"ids": self.ids, "names": self.names}
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return dict(zip(self.names, count()))
 
 
 def optional(default: float | bool | str) -> Any:

@@ -113,7 +113,7 @@ class Corpus:
         base = np.repeat(rows.start_char, rows.length)
         return np.column_stack([base + tokens.start_char, base + tokens.end_char])
 
-    @property
+    @cached_property
     def words(self) -> Symbols:
         """The tokens' forms, folded for comparison."""
         return self.tokens.form.folded()
@@ -242,7 +242,7 @@ class Corpus:
         from relsift.core.data.arrow import from_ints, from_strings
 
         forms = self.tokens.form.ids[ranges(self.offsets[sentence] + start, end - start)]
-        flat = self.tokens.form.to_arrow().take(from_ints(forms))
+        flat = self.tokens.form.vocabulary.arrow.take(from_ints(forms))
         spans = pa.LargeListArray.from_arrays(from_ints(offsets_of(end - start)), flat)
         return pc.binary_join(spans, from_strings([" "])[0])
 

@@ -28,14 +28,24 @@ def reportable(found: Predictions, corpus: Corpus) -> Predictions:
     head, tail = corpus.names_of(rows).ids.reshape(2, -1)
     one, other = corpus.mentions.filled("cluster")[rows].reshape(2, -1)
     found = found[(head != tail) & ((one != other) | (one < 0))]
-    if len(corpus) > 1 and "entities" in corpus.has:
-        score, strong = found.score.copy(), found.score >= LEAST_POOLED
-        score[strong] = _pooled(found[strong], corpus)
+    if _is_pooled(corpus):
+        score, strong = found.score.copy(), np.flatnonzero(found.score >= LEAST_POOLED)
+        fact, pooled = _pooled(found[strong], corpus)
+        score[strong[_best_of(fact, score[strong])]] = pooled  # It goes to the best mention.
         found = replace(found, score=score)
     if (least := corpus.mentions.least_score) is not None:
         pairs = corpus.candidates[found.candidate]
         found = found[found.score >= np.maximum(least[pairs.head], least[pairs.tail])]
     return found
+
+
+def may_reach(found: Predictions, thresholds: Floats, corpus: Corpus) -> Bools:
+    """[predictions]: whether it, or its fact with mentions of any status, reaches a threshold."""
+    ceiling = found.score.copy()
+    if _is_pooled(corpus) and (strong := found.score >= LEAST_POOLED).any():
+        fact, pooled = _pooled(found[strong], corpus)
+        ceiling[strong] = pooled[fact]
+    return ceiling >= thresholds - 10.0**-DIGITS
 
 
 def scored(found: Predictions, corpus: Corpus) -> Predictions:
@@ -87,8 +97,12 @@ def about_known_heads(found: Predictions, corpus: Corpus) -> Bools:
     return among(heads * width + relation, known)
 
 
-def _pooled(found: Predictions, corpus: Corpus) -> Floats:
-    """A fact's best mention gets the noisy-or of its best in each sentence, status by status."""
+def _is_pooled(corpus: Corpus) -> bool:
+    return len(corpus) > 1 and "entities" in corpus.has
+
+
+def _pooled(found: Predictions, corpus: Corpus) -> tuple[Ints, Floats]:
+    """Each one's fact, status by status; and each fact's noisy-or of its best in each sentence."""
     pairs, entity = corpus.candidates[found.candidate], corpus.entities
     columns = entity[pairs.head], entity[pairs.tail], found.relation.ids, found.filled("status")
     sizes = [int(column.max(initial=0)) + 1 for column in columns]
@@ -97,9 +111,7 @@ def _pooled(found: Predictions, corpus: Corpus) -> Floats:
         fact * np.int64(len(corpus)) + corpus.mentions.sentence[pairs.head], found.score
     )
     doubt = np.bincount(fact[counted], np.log1p(-found.score[counted].clip(max=1 - 1e-9)))
-    score = found.score.copy()
-    score[_best_of(fact, found.score)] = np.round(-np.expm1(doubt), DIGITS)
-    return score
+    return fact, np.round(-np.expm1(doubt), DIGITS)
 
 
 def _best_of(keys: Ints, score: Floats) -> Ints:

@@ -23,7 +23,7 @@ from relsift.core.data.text import fold
 from relsift.core.data.trees import Trees
 from relsift.core.errors import PluginError, UserError
 from relsift.core.model.extractions import texts_of
-from relsift.core.model.facts import LEAST_POOLED, reportable
+from relsift.core.model.facts import LEAST_POOLED, may_reach, reportable
 from relsift.core.model.firing import (
     Firing,
     TypeTest,
@@ -100,7 +100,9 @@ class Model:
     def predict(self, corpus: Corpus, trees: Trees | None) -> Findings:
         """Find relations in a prepared corpus."""
         fired = self.fire(corpus, trees)
-        found, rules = self.weigh(fired, corpus), self.weights.rules
+        found, rules = self.score(fired), self.weights.rules
+        found = found[may_reach(found, self.weights.thresholds_of(found.relation), corpus)]
+        found = self._judged(found, fired, corpus)
         found = found[found.score >= self.weights.thresholds_of(found.relation)]
         found = found[~self._are_rejected(found, corpus)] if self.rejected else found
         unstated = found[doubted := found.filled("status") != Status.STATED]
@@ -109,8 +111,10 @@ class Model:
 
     def weigh(self, fired: csr_array, corpus: Corpus) -> Predictions:
         """What the fired rules suggest at any score; with its status, where that can matter."""
-        found, weights = self.score(fired), self.weights
-        pooled = [LEAST_POOLED] * ("entities" in corpus.has)
+        return self._judged(self.score(fired), fired, corpus)
+
+    def _judged(self, found: Predictions, fired: csr_array, corpus: Corpus) -> Predictions:
+        weights, pooled = self.weights, [LEAST_POOLED] * ("entities" in corpus.has)
         least = min([weights.threshold, *weights.thresholds.values(), *pooled])
         if "status" in self.preparer.stages and len(rows := np.flatnonzero(found.score >= least)):
             some, status = found[rows], np.zeros(len(found), np.int8)

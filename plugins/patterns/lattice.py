@@ -17,7 +17,8 @@ import numpy as np
 from relsift.core.data.columns import Bools, Ints
 from relsift.core.data.corpus import MAX_TOKENS
 from relsift.plugins.patterns.segments import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES
-from relsift.plugins.patterns.trie import ANY_ENTITY, HEAD_FIRST, OUTSIDE, TAIL_FIRST
+from relsift.plugins.patterns.symbols import ANY_ENTITY
+from relsift.plugins.patterns.trie import HEAD_FIRST, OUTSIDE, TAIL_FIRST
 from relsift.plugins.shared.compiled import Unsigned, kernel
 
 BITS = 64

@@ -16,9 +16,10 @@ from relsift.core.model.rules import Fitting
 from relsift.core.run.threads import in_shares
 from relsift.plugins.patterns.lattice import BITS, Encoded, Lattice
 from relsift.plugins.patterns.segments import Reading, outermost, readings
-from relsift.plugins.patterns.trie import SymbolTable, build_trie, unsigned
+from relsift.plugins.patterns.symbols import SymbolTable
+from relsift.plugins.patterns.trie import build_trie
 from relsift.plugins.patterns.walk import Scratch, Steps, hash_steps, walk
-from relsift.plugins.shared.compiled import Unsigned
+from relsift.plugins.shared.compiled import Unsigned, unsigned
 
 MATCHES = 128  # of a candidate, for which there is room at first
 
@@ -75,7 +76,6 @@ class TrieMatcher:
 
 def _encode(corpus: Corpus, alphabet: SymbolTable, fitting: Fitting) -> Encoded:
     forms, mentions, pairs = corpus.tokens.form, corpus.mentions, corpus.candidates
-    symbols = list(map(alphabet.of_form, forms.names))
     types = unsigned([alphabet.of_type(name) for name in mentions.type.names])[mentions.type.ids]
     first, length = corpus.offsets[mentions.sentence], corpus.sentences.length[mentions.sentence]
     if length[pairs.head].max(initial=0) > MAX_TOKENS:
@@ -86,8 +86,7 @@ def _encode(corpus: Corpus, alphabet: SymbolTable, fitting: Fitting) -> Encoded:
     bordering[1, (first + mentions.end - 1)[rows]] = rows
     return Encoded(
         unsigned(forms.ids),
-        np.frombuffer(bytearray().join(symbols), np.uint32),
-        unsigned(offsets_of(np.fromiter(map(len, symbols), np.int64) // 4)),
+        *alphabet.of_forms(forms),
         unsigned(np.column_stack([mentions.start, mentions.end, types, first, length])),
         bordering,
         unsigned(np.column_stack([pairs.head, pairs.tail, fitting.pair])),

@@ -2,42 +2,33 @@
 
 from __future__ import annotations
 
-from array import array
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from relsift.core import BadPattern
 from relsift.core.data.columns import Ints, offsets_of
-from relsift.core.data.entity_types import nearest_type, type_key
-from relsift.core.data.text import fold
+from relsift.core.data.entity_types import type_key
 from relsift.core.model.classes import Classes, naming_words
 from relsift.plugins.patterns.classes import neighbours
 from relsift.plugins.patterns.segments import REGIONS, Reading, Segment
+from relsift.plugins.patterns.symbols import ANY_ENTITY, NOTHING, SymbolTable
 from relsift.plugins.patterns.syntax import (
     ANY,
-    ARC,
     END,
-    SHAPES,
     Alternatives,
     Element,
     Entity,
     Gap,
     Like,
-    Shape,
-    Word,
     parse_each,
 )
-from relsift.plugins.shared.compiled import Unsigned
+from relsift.plugins.shared.compiled import Unsigned, unsigned
 
 OUTSIDE = len(REGIONS)  # The root is in no region.
 TAIL_FIRST, HEAD_FIRST = 1, 2  # as bits, of which a pattern with `&&` may have both
-ANY_ENTITY, NOTHING = 0, 1  # the symbol of `<*>`, and one that no step reads
 
 
 class Trie(NamedTuple):
@@ -53,11 +44,6 @@ class Trie(NamedTuple):
     exits: Unsigned  # [exits + 1, (least, most, first turn, first accept)]
     turns: Unsigned  # [turns, (region, child)]
     accepts: Unsigned  # [accepts, (pattern, group, order)]
-
-
-def unsigned(values: ArrayLike) -> Unsigned:
-    """An array of uint32, as the kernels take it."""
-    return np.array(values, np.uint32, order="C")
 
 
 def build_trie(
@@ -138,62 +124,6 @@ def _laid_out(
     return Trie(unsigned(nodes), gaps, unsigned(exits), turns, accepts)
 
 
-class SymbolTable:
-    """The symbols of a trie, each a test that a token or a mention may pass."""
-
-    def __init__(self, symbols: dict[Element, int], classes: Classes) -> None:
-        self.entities: dict[str, int] = {}
-        self.shapes: dict[str, list[int]] = {}
-        self.infixes: dict[str, list[int]] = {}
-        by_bounds: dict[tuple[int | None, int | None], dict[str, list[int]]] = defaultdict(dict)
-        layers: list[dict[str, list[int]]] = []
-        for element, symbol in symbols.items():
-            for option in element.options if type(element) is Alternatives else (element,):
-                if type(option) is Word and option.open_start and option.open_end:
-                    self.infixes.setdefault(option.text, []).append(symbol)
-                elif type(option) is Word:
-                    by_bounds[_bounds(option)].setdefault(option.text, []).append(symbol)
-                elif type(option) is Like:
-                    _add_class(layers, classes[option.name], symbol)
-                elif type(option) is Shape:
-                    self.shapes.setdefault(option.name, []).append(symbol)
-                elif type(option) is Entity and option.type is not None:
-                    self.entities[option.type] = symbol
-        self.parts = [(slice(*bounds), texts) for bounds, texts in by_bounds.items()]
-        self.parts += [(slice(None), layer) for layer in layers]
-        # Most forms of a batch were in the batches before it.
-        self.of_form = lru_cache(maxsize=1 << 18)(self._of_form)
-
-    def of_type(self, name: str) -> int:
-        """The symbol of an entity type."""
-        return self.entities.get(nearest_type(name, self.entities), NOTHING)
-
-    def _of_form(self, form: str) -> bytes:
-        """Its symbols, as a buffer of uint32: those of a whole vocabulary join in one call."""
-        word, passed = fold(form), list[int]()
-        is_arc = word.startswith(ARC)
-        for part, texts in self.parts:
-            if (symbols := texts.get(word[part])) and not (is_arc and part.start):
-                passed += symbols
-        if is_arc:
-            return array("I", set(passed)).tobytes()
-        for text, symbols in self.infixes.items():
-            if text in word:
-                passed += symbols
-        for name, symbols in self.shapes.items():
-            if SHAPES[name](form):
-                passed += symbols
-        return array("I", set(passed)).tobytes()
-
-
-def _add_class(layers: list[dict[str, list[int]]], words: Sequence[str], symbol: int) -> None:
-    """Classes that share no word share a layer, which is far quicker to fill than a list a word."""
-    layer = next((layer for layer in layers if layer.keys().isdisjoint(words)), None)
-    if layer is None:
-        layers.append(layer := {})
-    layer |= dict.fromkeys(words, [symbol])  # noqa: RUF024  The list is never changed.
-
-
 def _check_listed(element: Element, classes: Classes, index: int) -> None:
     for option in element.options if type(element) is Alternatives else (element,):
         if type(option) is Like and option.name not in classes:
@@ -203,10 +133,3 @@ def _check_listed(element: Element, classes: Classes, index: int) -> None:
                 f"place, such as: {words}"
             )
             raise BadPattern(index, f"the words of {option.name} are not listed", remedy)
-
-
-def _bounds(word: Word) -> tuple[int | None, int | None]:
-    """The slice of a token that the word's text must equal."""
-    if word.open_start:
-        return (-len(word.text), None) if word.text else (0, 0)
-    return None, len(word.text) if word.open_end else None

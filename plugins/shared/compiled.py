@@ -13,13 +13,18 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from relsift.core.io.outputs import staged
 from relsift.core.run.cache import is_private, private_folder
 
 Unsigned: TypeAlias = NDArray[Any]  # of an unsigned type, with which indexing is faster
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def unsigned(values: ArrayLike) -> Unsigned:
+    """An array of uint32, as kernels take their indexes."""
+    return np.array(values, np.uint32, order="C")
 
 
 def kernel(function: Function) -> Function:

@@ -1,13 +1,13 @@
 """Hashes of integers. Stored weights depend on `mix`, `bucket` and `multilinear` as they are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from relsift.core.data.columns import Ints
+from relsift.core.data.columns import Ints, offsets_of
 from relsift.plugins.shared.compiled import inlined
 
 Hashes: TypeAlias = NDArray[np.uint64]
@@ -17,6 +17,12 @@ _HALF = np.uint64(32)
 _FACTORS = np.array(
     [0xA0761D6478BD642F, 0xE7037ED1A0B428DB, 0x8EBC6AF09C88C6E3, 0x589965CC75374CC3], np.uint64
 )
+
+
+def code_points(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """The characters of some texts end to end, for a kernel to hash; and the texts' offsets."""
+    points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<i4")
+    return points, offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
 
 
 def combine(columns: Iterable[Ints], seed: int = 0) -> Ints:

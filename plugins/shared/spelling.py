@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from relsift.core.data.columns import Ints, offsets_of
+from relsift.core.data.columns import Ints
 from relsift.core.data.text import fold
 from relsift.plugins.shared.compiled import kernel
-from relsift.plugins.shared.hashing import Hashes, mix
+from relsift.plugins.shared.hashing import Hashes, code_points, mix
 
 WORD, SHAPE, SUFFIX, CASED_WORD, LENGTH = 0, 1, 2, 3, 4
 _SUFFIXES, _PREFIXES = 5, 4  # the longest of each
@@ -22,8 +22,8 @@ def traits(names: list[str]) -> Hashes:
     written = [
         a.replace("’", "'") if b.islower() else b for a, b in zip(names, folded, strict=True)
     ]
-    letters, bounds = _code_points([*folded, ""])
-    cased, cased_bounds = _code_points([*written, ""])
+    letters, bounds = code_points([*folded, ""])
+    cased, cased_bounds = code_points([*written, ""])
     used = np.flatnonzero(np.bincount(cased, minlength=1))
     kinds = np.zeros(used.max(initial=0) + 1, np.int32)
     kinds[used] = [ord(_kind(chr(point))) for point in used.tolist()]
@@ -36,11 +36,6 @@ def _kind(letter: str) -> str:
     if letter.isupper():
         return "X"
     return "x" if letter.isalpha() else "0" if letter.isdigit() else letter
-
-
-def _code_points(words: list[str]) -> tuple[Ints, Ints]:
-    points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<i4")
-    return points, offsets_of(np.fromiter(map(len, words), np.int64, len(words)))
 
 
 @kernel

@@ -13,11 +13,11 @@ import numpy as np
 import regex
 
 from relsift.core import Corpus
-from relsift.core.data.columns import Bools, Ints, Table, changes, offsets_of
+from relsift.core.data.columns import Bools, Ints, Table, changes
 from relsift.core.data.text import fold
 from relsift.plugins.annotators.tokens.words import UNSPACED
 from relsift.plugins.shared.compiled import kernel
-from relsift.plugins.shared.hashing import GOLDEN, Hashes, bucket
+from relsift.plugins.shared.hashing import GOLDEN, Hashes, bucket, code_points
 
 MAX_NAME_TOKENS = 40
 _WORD_END = np.uint64(0x110001)  # past the last character
@@ -65,11 +65,10 @@ def _folded(name: str) -> str:
 
 
 def _hashed(texts: list[str], prefixes: Bools) -> tuple[Hashes, Hashes]:
-    points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<i4")
+    points, bounds = code_points(texts)
     seen = np.flatnonzero(np.bincount(points, minlength=1))
     roles = np.zeros(seen.max(initial=0) + 1, np.int8)
     roles[seen] = [_role(chr(point)) for point in seen.tolist()]
-    bounds = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
     hashes, scales = np.empty((2, len(texts)), np.uint64)
     _hash(points, roles[points], bounds, hashes, scales, prefixes)
     return hashes, scales

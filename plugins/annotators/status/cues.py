@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from enum import StrEnum
-from itertools import count
+from itertools import compress, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,6 +83,10 @@ class Cues:
         for first, *rest in cues:
             opens[known[first], known[rest[0]] if rest else slice(None)] = True
         return known, opens
+
+    def may_start(self, words: list[str]) -> Iterator[int]:
+        """The tokens that are the first word of some cue."""
+        return compress(count(), map(self._by_first.__contains__, words))
 
     def at(self, words: list[str], token: int) -> Phrase | None:
         """The cue that starts at a token, if any."""

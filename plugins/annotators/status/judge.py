@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -65,15 +66,20 @@ class CueJudge(Annotator):
         sentence = mentions.sentence[relations.head]
         status, cues = np.zeros(len(relations), np.int8), [""] * len(relations)
         starts, ends = mentions.start.tolist(), mentions.end.tolist()
-        for number, rows in groupby(self._in_reach(corpus).tolist(), sentence.__getitem__):
-            tokens = slice(*corpus.offsets[number : number + 2])
-            own = slice(*corpus.mention_offsets[number : number + 2])
-            spans, forms = zip(starts[own], ends[own], strict=True), corpus.tokens.form[tokens]
-            clauses = Clauses(forms.tolist(), words[tokens].tolist(), spans, self._cues)
-            for row in rows:
-                head, tail = starts[relations.head[row]], starts[relations.tail[row]]
-                verdict, cue = clauses.judge(head, tail)
-                ignored = self.ignored.get(relations.type.at(row), ())
+        rows, forms = self._in_reach(corpus), corpus.tokens.form
+        first = mentions.start[relations.head[rows]], mentions.start[relations.tail[rows]]
+        columns = sentence[rows], rows, np.minimum(*first), np.maximum(*first), relations.type[rows]
+        claims = zip(*(column.tolist() for column in columns), strict=True)
+        for number, claimed in groupby(claims, itemgetter(0)):
+            tokens = slice(*corpus.offsets[number : number + 2].tolist())
+            own = slice(*corpus.mention_offsets[number : number + 2].tolist())
+            spans, verdicts = zip(starts[own], ends[own], strict=True), {}
+            clauses = Clauses(forms[tokens].tolist(), words[tokens].tolist(), spans, self._cues)
+            for _, row, left, right, relation in claimed:
+                if (left, right) not in verdicts:
+                    verdicts[left, right] = clauses.judge(left, right)
+                verdict, cue = verdicts[left, right]
+                ignored = self.ignored.get(relation, ())
                 doubt_ignored = verdict == Status.UNCERTAIN and ANY_DOUBT in ignored
                 if not (cue in ignored or doubt_ignored):
                     status[row], cues[row] = verdict, cue

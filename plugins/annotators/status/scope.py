@@ -8,7 +8,7 @@ What a clause only presupposes, as in an apposition, is stated whatever is said 
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from relsift.core import Status
 from relsift.plugins.annotators.status.cues import Cues, Role
@@ -23,36 +23,31 @@ _AFTER = {Role.DENIES_BEFORE: Status.DENIED, Role.DOUBTS_BEFORE: Status.UNCERTAI
 _OF_CONTENT = {Role.COPULA, *_INSIDE, *_EMBEDDING, *_AFTER}
 _LINKING = {Role.COPULA, Role.FUNCTION, Role.RELATIVE, Role.POSSESSIVE, Role.AND, Role.OF}
 _PAUSES, _STOPS = (",", "--"), (";", ":")
+_MARKS = {*_PAUSES, *_STOPS, ")"}
 
 
-class Unit(NamedTuple):
+class Unit:
     """A mention, a cue, or any other token."""
 
-    text: str = ""
-    roles: frozenset[Role] = frozenset()
-    is_name: bool = False
+    def __init__(
+        self, text: str, roles: frozenset[Role] = frozenset(), is_name: bool = False
+    ) -> None:
+        self.text, self.roles, self.is_name = text, roles, is_name
+        self.is_word = not is_name and text[:1].isalpha()
+        self.is_content = self.is_word and roles <= _OF_CONTENT  # It may be a verb or a noun.
+        # What it says as a cue of each kind, and as a clause of its own: ", which is false".
+        verdicts = map(self._verdict, (_INSIDE, _EMBEDDING, _AFTER)) if roles else [None] * 3
+        self.inside, self.embedding, self.after = verdicts
+        self.comment = self.after if " " in text else None
+        self.is_plain = not (roles or text in _MARKS)  # The search passes over it.
 
-    @property
-    def is_word(self) -> bool:
-        return not self.is_name and self.text[:1].isalpha()
-
-    @property
-    def is_content(self) -> bool:
-        """Whether it may be a verb or a common noun."""
-        return self.is_word and self.roles <= _OF_CONTENT
-
-    @property
-    def comment(self) -> Verdict | None:
-        """What it says as a clause of its own: "it is false that", ", which is false"."""
-        return self.verdict(_AFTER) if " " in self.text else None
-
-    def verdict(self, statuses: dict[Role, Status]) -> Verdict | None:
-        """What it says as a cue with one of these roles."""
-        found = self.roles and [statuses[role] for role in statuses if role in self.roles]
+    def _verdict(self, statuses: dict[Role, Status]) -> Verdict | None:
+        found = [statuses[role] for role in statuses if role in self.roles]
         return (found[0], self.text) if found else None
 
 
-_plain = lru_cache(maxsize=1 << 16)(Unit)
+_unit = lru_cache(maxsize=1 << 15)(Unit)
+_BEYOND = [Unit("")] * (2 * NEAR + 4)
 
 
 class Clauses:
@@ -61,30 +56,27 @@ class Clauses:
     def __init__(
         self, forms: list[str], words: list[str], spans: Iterable[tuple[int, int]], cues: Cues
     ) -> None:
-        ends, token = dict(sorted(spans)), 0
+        ends, done = dict(sorted(spans)), 0
         self.units: list[Unit] = []
-        self._unit_of: list[int] = []
-        while token < len(words):
-            cue, is_name = cues.at(words, token), token in ends
-            if not (cue or is_name):  # as most are
-                self._unit_of.append(len(self.units))
-                self.units.append(_plain(words[token]))
-                token += 1
+        self._unit_of: dict[int, int] = {}  # for the first token of each mention
+        for token in sorted({*ends, *cues.may_start(words)}):
+            if token < done:
+                self._unit_of[token] = len(self.units) - 1
                 continue
+            self.units += map(_unit, words[done:token])
+            cue, is_name = cues.at(words, token), token in ends
             if cue and token and forms[token].istitle() and words[token - 1].isalnum():
                 cue = None  # The May of "in May", and not of "may".
             size = ends[token] - token if is_name else len(cue.words) if cue else 1
             if cue and not is_name and not ends.keys().isdisjoint(range(token, token + size)):
                 cue, size = None, 1
             roles = cue.roles if cue and len(cue.words) == size else frozenset()
-            self._unit_of += [len(self.units)] * size
-            text = " ".join(words[token : token + size])
-            self.units.append(Unit(text, roles & {Role.POSSESSIVE} if is_name else roles, is_name))
-            token += size
-
-    def __getitem__(self, at: int) -> Unit:
-        """Beyond the sentence's ends are empty units."""
-        return self.units[at] if 0 <= at < len(self.units) else Unit()
+            self._unit_of[token], done = len(self.units), token + size
+            text = " ".join(words[token:done])
+            self.units.append(_unit(text, roles & {Role.POSSESSIVE} if is_name else roles, is_name))
+        self.units += map(_unit, words[done:])
+        self._is_question = "?" in [unit.text for unit in self.units[-2:]]
+        self.units += _BEYOND  # Looking past either end finds these.
 
     def judge(self, one: int, other: int) -> Verdict:
         """The status of a fact about the mentions that start at these tokens, and its cue."""
@@ -97,7 +89,7 @@ class Clauses:
             verdict = self._embedding(left)
         if not verdict and self._has_predicate(left, right):
             verdict = self._after(right)
-        if not verdict and asserted and "?" in (unit.text for unit in self.units[-2:]):
+        if not verdict and asserted and self._is_question:
             return Status.UNCERTAIN, "?"
         return verdict or STATED
 
@@ -105,8 +97,10 @@ class Clauses:
         """Any cue in the second argument's clause, and whether that clause is the first one's."""
         at, found = right - 1, None
         while at > left:
-            unit = self[at]
-            if verdict := unit.verdict(_INSIDE) or unit.verdict(_EMBEDDING):
+            unit = self.units[at]
+            if unit.is_plain:
+                pass
+            elif verdict := unit.inside or unit.embedding:
                 found = verdict  # The outermost wins: "may not be" leaves a fact uncertain.
             elif unit.text == ")":
                 at = self._previous("(", at, left) or at
@@ -121,18 +115,18 @@ class Clauses:
 
     def _of_noun(self, left: int) -> Verdict | None:
         """A cue as in "the planned takeover of $1"."""
-        if Role.OF not in self[left - 1].roles:
+        if Role.OF not in self.units[left - 1].roles:
             return None
         for at in range(left - 2, left - 2 - NEAR, -1):
-            if Role.COPULA in self[at].roles or not self[at].is_content:
+            if Role.COPULA in self.units[at].roles or not self.units[at].is_content:
                 break
-            if verdict := self[at].verdict(_INSIDE):
+            if verdict := self.units[at].inside:
                 return verdict
         return None
 
     def _embedding(self, left: int) -> Verdict | None:
         for at in range(left - 1, left - 2 - 2 * NEAR, -1):
-            if verdict := self[at].verdict(_EMBEDDING) or self[at].comment:
+            if verdict := self.units[at].embedding or self.units[at].comment:
                 return verdict
             if self._is_pause(at) or self._ends_clause(at):
                 break
@@ -140,9 +134,11 @@ class Clauses:
 
     def _after(self, right: int) -> Verdict | None:
         for at in range(right + 1, right + 2 * NEAR):
-            if verdict := self[at].verdict(_AFTER):
+            if verdict := self.units[at].after:
                 return verdict
-            if (self[at].text in _PAUSES and not self[at + 1].comment) or self._ends_clause(at):
+            if (
+                self.units[at].text in _PAUSES and not self.units[at + 1].comment
+            ) or self._ends_clause(at):
                 break
         return None
 
@@ -155,19 +151,22 @@ class Clauses:
             gap = self.units[last + 1 : other] if other > last else self.units[other + 1 : first]
             says_more = any(unit.is_word and not unit.roles & _LINKING for unit in gap)
             if says_more and not _names_the_relative(gap):
-                return Status.UNCERTAIN, self[noun].text
+                return Status.UNCERTAIN, self.units[noun].text
         return None
 
     def _relative_of(self, owner: int) -> int | None:
         """The noun of "X's father", "her father" or "the father of X"."""
-        mark = owner + (Role.POSSESSIVE not in self[owner].roles)
-        if Role.POSSESSIVE in self[mark].roles and not self[mark].is_word:
+        mark = owner + (Role.POSSESSIVE not in self.units[owner].roles)
+        if Role.POSSESSIVE in self.units[mark].roles and not self.units[mark].is_word:
             for at in range(mark + 1, mark + NEAR):
-                if Role.SOMEONE_ELSE in self[at].roles:
+                if Role.SOMEONE_ELSE in self.units[at].roles:
                     return at
-                if Role.COPULA in self[at].roles or not self[at].is_content:
+                if Role.COPULA in self.units[at].roles or not self.units[at].is_content:
                     break
-        if Role.OF in self[owner - 1].roles and Role.SOMEONE_ELSE in self[owner - 2].roles:
+        if (
+            Role.OF in self.units[owner - 1].roles
+            and Role.SOMEONE_ELSE in self.units[owner - 2].roles
+        ):
             return owner - 2
         return None
 
@@ -177,38 +176,42 @@ class Clauses:
         if outside_asides and between and between[0].text in _PAUSES:
             pauses = [at for at, unit in enumerate(between) if unit.text == between[0].text]
             between = between[pauses[1] + 1 :] if len(pauses) > 1 else []
-        if not between or Role.POSSESSIVE in self[left].roles:
+        if not between or Role.POSSESSIVE in self.units[left].roles:
             return False
         modifies = not between[0].text[:1].isalpha() or between[0].roles & {Role.OF, Role.RELATIVE}
         return not modifies and any(unit.is_content for unit in between)
 
     def _start_of_aside(self, end: int, left: int) -> int | None:
         """The other comma of an aside after the first argument, a cue or a copula."""
-        start = self._previous(self[end].text, end, left)
-        before = self[start - 1] if start else Unit()
-        interrupts = start == left + 1 or before.verdict(_INSIDE) or Role.COPULA in before.roles
+        start = self._previous(self.units[end].text, end, left)
+        before = self.units[start - 1] if start else _BEYOND[0]
+        interrupts = start == left + 1 or before.inside or Role.COPULA in before.roles
         return start if interrupts else None
 
     def _is_possessed(self, at: int, right: int) -> bool:
         """Whether "her birthplace $2" starts here, which stands even if she never went back."""
-        owns = Role.POSSESSIVE in self[at].roles and self[at].is_word
+        owns = Role.POSSESSIVE in self.units[at].roles and self.units[at].is_word
         return owns and not any(Role.FUNCTION in unit.roles for unit in self.units[at:right])
 
     def _previous(self, text: str, before: int, after: int) -> int | None:
-        return next((at for at in range(before - 1, after, -1) if self[at].text == text), None)
+        return next(
+            (at for at in range(before - 1, after, -1) if self.units[at].text == text), None
+        )
 
     def _ends_clause(self, at: int) -> bool:
-        unit = self[at]
+        unit = self.units[at]
         if Role.AND in unit.roles:
-            return self[at + 1].is_content
+            return self.units[at + 1].is_content
         return unit.text in _STOPS or bool(unit.roles & {Role.BOUNDARY, Role.RELATIVE})
 
     def _is_pause(self, at: int) -> bool:
         """A comma or a dash, unless it stands in a list of names."""
-        if self[at].text not in _PAUSES:
+        if self.units[at].text not in _PAUSES:
             return False
-        goes_on = self[at + 1].is_name or (Role.AND in self[at + 1].roles and self[at + 2].is_name)
-        return not (self[at - 1].is_name and goes_on)
+        goes_on = self.units[at + 1].is_name or (
+            Role.AND in self.units[at + 1].roles and self.units[at + 2].is_name
+        )
+        return not (self.units[at - 1].is_name and goes_on)
 
 
 def _names_the_relative(gap: list[Unit]) -> bool:
