@@ -11,13 +11,13 @@ from threading import Lock
 from typing import Any, Literal
 
 from relsift.core import Corpus, Status, UserError
-from relsift.core.io.inputs import Batch, in_shares_of_text, report_skipped
+from relsift.core.io.inputs import Batch, report_skipped
 from relsift.core.io.record import content_digest
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.extractions import Extraction, extractions_of
 from relsift.core.model.model import Model
 from relsift.core.model.store import MODELS
-from relsift.core.run.threads import in_order
+from relsift.core.run.sharing import on_all_cores
 from relsift.extractions import Extractions
 from relsift.models.opening import open_model
 from relsift.objects import corpora_in, is_path, write_table
@@ -77,8 +77,8 @@ class Extractor:
             found.unreadable, skipped = files.unreadable, files.skipped
         else:
             batches = (Batch([each]) for each in corpora_in(documents, columns, model.preparer))
-        shares = in_shares_of_text(batches)
-        for extractions, left_out in in_order(lambda batch: find(model, batch()), shares):
+        results = on_all_cores(lambda batch: find(model, batch()), batches, model.is_built_in)
+        for extractions, left_out in results:
             found += extractions
             skipped.update(left_out)
         report_skipped(+skipped)

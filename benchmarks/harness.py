@@ -1,10 +1,13 @@
 """What the benchmarks share: the public data, a stopwatch and a table."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 DATA = Path(os.environ.get("RELSIFT_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
@@ -52,13 +55,24 @@ def measure_python(*arguments, environment=None):
     with tempfile.TemporaryFile("w+") as output:
         variables = os.environ | {name: str(value) for name, value in (environment or {}).items()}
         process = subprocess.Popen(command, stdout=output, stderr=output, env=variables)
+        shared, ended = [0], threading.Event()
+        watcher = threading.Thread(target=_watch, args=(process.pid, shared, ended))
+        watcher.start()
         _, status, usage = os.wait4(process.pid, 0)
         elapsed = time.perf_counter() - start
+        ended.set()
+        watcher.join()
         output.seek(0)
         if status:
             raise SystemExit(f"{' '.join(command)} failed:\n{output.read()[-2000:]}")
-        return (
-            elapsed,
-            usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
-            output.read(),
-        )
+        peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return elapsed, max(peak, *shared), output.read()
+
+
+def _watch(pid, samples, ended):
+    """On Linux, sample the megabytes of a process with its forks, each shared page counted once."""
+    while not ended.wait(0.25):
+        with suppress(OSError, TypeError):
+            if forks := Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+                tables = (Path(f"/proc/{each}/smaps_rollup").read_text() for each in (pid, *forks))
+                samples.append(sum(int(re.search(r"Pss: *(\d+)", t)[1]) for t in tables) / 2**10)

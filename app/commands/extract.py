@@ -10,12 +10,12 @@ from typing import Any, Literal
 
 from relsift.core import Source, UserError
 from relsift.core.io.decoding import encoding_scope, use_encoding
-from relsift.core.io.inputs import Batch, Inputs, in_shares_of_text, report_skipped
+from relsift.core.io.inputs import Batch, Inputs, report_skipped
 from relsift.core.io.outputs import output_stream
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.extractions import Extraction, to_json_lines
 from relsift.core.model.model import Model
-from relsift.core.run.threads import in_order
+from relsift.core.run.sharing import on_all_cores, shares_of
 from relsift.extractions import Extractions
 from relsift.extractor import Extractor, find
 from relsift.fact_table import FactTable
@@ -117,13 +117,13 @@ def _batches(
     model: Model, sources: list[Inputs], ray: str | None, encode: bool, keep: bool
 ) -> Iterator[tuple[bytes, list[Extraction]]]:
     work, skipped = partial(_extract, model, encode, keep or not encode), Counter[str]()
-    batches = in_shares_of_text(chain.from_iterable(source.batches() for source in sources))
+    batches = chain.from_iterable(source.batches() for source in sources)
     if ray:
         from relsift.cluster import in_order_on_ray
 
-        results = in_order_on_ray(work, batches, ray)
+        results = in_order_on_ray(work, shares_of(batches), ray)
     else:
-        results = in_order(work, batches)
+        results = on_all_cores(work, batches, model.is_built_in)
     for lines, extractions, left_out in results:
         skipped += left_out
         yield lines, extractions

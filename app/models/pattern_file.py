@@ -4,13 +4,15 @@ import difflib
 import math
 import re
 import statistics
-from functools import lru_cache
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from relsift.core import Rules, Symbols, UserError, Weights
-from relsift.core.data.columns import strings
+from relsift.core.data.columns import Floats, strings
 from relsift.core.data.text import fold
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.classes import CLASS_NAME, names_in
@@ -48,42 +50,53 @@ def write_patterns(path: AnyPath, weights: Weights) -> None:
 def read_patterns(path: AnyPath) -> PatternFile:
     """Read a pattern file. With no header, the columns are relation and pattern."""
     header, rows = _header_and_rows(path)
-    records = [dict(zip(header, row.cells, strict=False)) for row in rows]
-    numbers = np.empty((len(rows), 3))
-    given: dict[str, dict[str, float]] = {column: {} for column in OF_RELATION}
+    cells = zip(*(row.cells + [""] * (len(header) - len(row.cells)) for row in rows), strict=False)
+    columns = defaultdict(lambda: ("",) * len(rows), zip(header, cells, strict=False))
+
+    def refuse(row: int, problem: str) -> UserError:
+        remedy = f"Mend the cell. The columns are {', '.join(header)}, with tabs between."
+        return UserError(problem, remedy, path, rows[row].line)
+
+    def each(name: str, read: Callable[[str], Any]) -> dict[str, Any]:
+        """What each distinct cell of a column means."""
+        meant = {}
+        for cell in dict.fromkeys(columns[name]):
+            try:
+                meant[cell] = read(cell)
+            except ValueError as error:
+                raise refuse(columns[name].index(cell), str(error)) from None
+        return meant
+
+    def numbers(name: str) -> Floats:
+        return np.fromiter(map(each(name, partial(_number, column=name)).get, columns[name]), float)
+
+    for index, row in enumerate(rows):
+        if len(row.cells) > len(header):
+            raise refuse(index, f"{len(row.cells)} cells under the columns {', '.join(header)}")
+        if not (columns["relation"][index] and columns["pattern"][index]):
+            raise refuse(index, "a row needs both a relation and a pattern")
     classes: dict[str, list[str]] = {}
-    for index, (row, record) in enumerate(zip(rows, records, strict=True)):
-        try:
-            if len(row.cells) > len(header):
-                raise ValueError(f"{len(row.cells)} cells under the columns {', '.join(header)}")
-            if not (record.get("relation") and record.get("pattern")):
-                raise ValueError("a row needs both a relation and a pattern")
-            read_types(record.get("types", ""))
-            if "{like:" in record.get(CLASSES, ""):
-                _read_classes(record[CLASSES], classes)
-            numbers[index] = [_number(record.get(name, ""), name) for name in COLUMNS[3:6]]
-            cells = [
-                (name, _number(record[name], name)) for name in OF_RELATION if record.get(name)
-            ]
-        except ValueError as error:
-            remedy = f"Mend the cell. The columns are {', '.join(header)}, with tabs between."
-            raise UserError(str(error), remedy, path, row.line) from None
-        for column, value in cells:
-            owner = "all relations" if column == "exclusive" else record["relation"]
-            if given[column].setdefault(owner, value) != value:
-                problem = f"the rows of {owner} differ in the column '{column}'"
-                raise UserError(
-                    problem, "Give all the same, or leave the others empty.", path, row.line
-                )
+    each("types", read_types)
+    each(CLASSES, lambda cell: "{like:" in cell and _read_classes(cell, classes))
     rules = Rules(
-        relation=Symbols.of(record["relation"] for record in records),
-        pattern=strings(record["pattern"] for record in records),
-        types=strings(record.get("types", "") for record in records),
-        weight=numbers[:, 0].copy(),
-        support=np.nan_to_num(numbers[:, 1]).astype(np.int64),
-        precision=numbers[:, 2].copy(),
-        example=strings(record.get("example", "") for record in records),
+        relation=Symbols.of(columns["relation"]),
+        pattern=strings(columns["pattern"]),
+        types=strings(columns["types"]),
+        weight=numbers("weight"),
+        support=np.nan_to_num(numbers("support")).astype(np.int64),
+        precision=numbers("precision"),
+        example=strings(columns["example"]),
     )
+    given: dict[str, dict[str, float]] = {column: {} for column in OF_RELATION}
+    for column in OF_RELATION:
+        owners = ["all relations"] * len(rows) if column == "exclusive" else columns["relation"]
+        pairs = list(zip(owners, columns[column], strict=True))
+        values = each(column, partial(_number, column=column))
+        for owner, cell in dict.fromkeys(pairs):
+            if cell and given[column].setdefault(owner, values[cell]) != values[cell]:
+                problem = f"the rows of {owner} differ in the column '{column}'"
+                remedy = "Give all the same, or leave the others empty."
+                raise UserError(problem, remedy, path, rows[pairs.index((owner, cell))].line)
     usual = statistics.mode(given["threshold"].values() or [0.0])
     own = {name: value for name, value in given["threshold"].items() if value != usual}
     weights = Weights(
@@ -131,8 +144,7 @@ def _header_and_rows(path: AnyPath) -> tuple[list[str], list[Row]]:
             header, rows = names, rows[index + 1 :]
             _check_titles(header, rows, path, row.line)
             break
-    rows = [row for row in rows if not _is_comment(row, header)]
-    rows = [row for row in rows if [cell.lower() for cell in row.cells] != header]
+    rows = [row for row in rows if not (_is_comment(row, header) or _repeats(row, header))]
     if not rows:
         remedy = "Add rows such as: founder_of<TAB>$1 founded $2"
         raise UserError("the file holds no patterns", remedy, path)
@@ -158,12 +170,15 @@ def _check_titles(header: list[str], rows: list[Row], path: AnyPath, line: int) 
             raise UserError(f"the column '{title}' is not understood", remedy, path, line)
 
 
+def _repeats(row: Row, header: list[str]) -> bool:
+    return row.cells[0].lower() == header[0] and [cell.lower() for cell in row.cells] == header
+
+
 def _is_comment(row: Row, header: list[str]) -> bool:
     """`#` starts a comment, but may also be the first token of a pattern."""
     return row.cells[0].startswith("#") and (header[0] != "pattern" or len(row.cells) == 1)
 
 
-@lru_cache(maxsize=1 << 16)
 def _number(cell: str, column: str) -> float:
     """NaN for an empty cell. The columns that only inform may be in any state."""
     try:

@@ -73,7 +73,7 @@ class PrivateWords:
             return False
         # An ending that many names share, such as "~mycin", is a pattern of the language.
         owners = sum(stem in word for word in self._words)
-        common = (word for word in self._english.words[:_ORDINARY] if stem in word)
+        common = (word for word in self._english.commonest(_ORDINARY) if stem in word)
         return 0 < owners < 3 and not any(map(self.is_ordinary, common))
 
 

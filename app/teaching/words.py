@@ -43,7 +43,7 @@ class Thesaurus:
         self.english, self._language = is_english(language), code_of(language)
         self._counts = text.words.counter()
         self._least = max(FREQUENT * len(text.tokens), 5)
-        known = english_vocabulary().words[:COMMON] if self.english else []
+        known = english_vocabulary().commonest(COMMON) if self.english else []
         words = dict.fromkeys([*known, *(word for word, _ in self._counts.most_common())])
         self._ranks = {word: rank for rank, word in enumerate(words) if word[:1].isalpha()}
 
@@ -121,7 +121,7 @@ class Thesaurus:
         classes = english.classes[:COMMON, -1]
         likeness = vectors @ vectors[rank] + SAME_CLASS * (classes == classes[rank])
         best = np.argsort(-likeness)[: MOST_SIMILAR + 1]
-        found = (english.words[row] for row in best[likeness[best] >= SIMILAR])
+        found = map(english.commonest(COMMON).__getitem__, best[likeness[best] >= SIMILAR])
         return list(filter(self.is_content, found))
 
 

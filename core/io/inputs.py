@@ -19,14 +19,14 @@ from relsift.core.data.corpus import Corpus
 from relsift.core.errors import Unreadable, UserError
 from relsift.core.io.sources import HEAD_BYTES, AnyPath, Source, files_under
 from relsift.core.registry import installed
-from relsift.core.run.threads import CORES, in_order
+from relsift.core.run.threads import in_order
 
 Input: TypeAlias = AnyPath | Source | Corpus
 
 UNREADABLE = "documents that could not be read"
 
 _MERGED_ROWS = 4096
-LEAST_SHARE, MOST_SHARE = 20_000, 1_000_000  # characters of text that a core works on at once
+SHARE = 1_000_000  # characters of plain text that a core works on at once
 _NAMED_FILES = 50  # of those that are left out for one cause
 _NOTES = re.compile(
     r"(?i).*readme|licen[cs]e|copying|changelog|citation|contributing|notice"
@@ -47,8 +47,16 @@ class Batch:
 
     def characters(self) -> int:
         """How much text it has that is not yet tokenised."""
-        texts = (part.sentences.text for part in self.parts if "tokens" not in part.has)
-        return sum(sum(map(len, each)) for each in texts if each is not None)
+        return sum(sum(map(len, _plain_texts(part))) for part in self.parts)
+
+    def cut(self, places: Iterable[float]) -> list["Batch"]:
+        """Its plain text, cut between the documents that follow these numbers of characters."""
+        corpus = self()
+        starts, before = corpus.document_offsets, np.cumsum([0, *map(len, _plain_texts(corpus))])
+        cuts = starts[before[starts].searchsorted([0, *places])]
+        runs = pairwise(np.unique(np.append(cuts, len(corpus))).tolist())
+        parts = [corpus.take(slice(*run)) for run in runs]
+        return [Batch([part]) for part in (parts[0], *map(Corpus.uncounted, parts[1:]))]
 
 
 @dataclass
@@ -190,26 +198,14 @@ class Inputs:
         return sorted(readers, key=lambda reader: -reader.priority)
 
 
-def in_shares_of_text(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Batches of plain text cut between documents: to bound memory, and to busy every core."""
-    for number, batch in enumerate(batches):
-        size = batch.characters()
-        shares = max(round(size / MOST_SHARE), 0 if number else min(CORES, size // LEAST_SHARE))
-        if shares < 2:
-            yield batch
-            continue
-        corpus = batch()
-        starts, before = corpus.document_offsets, np.cumsum([0, *map(len, corpus.sentences.text)])  # type: ignore[arg-type]
-        cuts = starts[before[starts].searchsorted(np.linspace(0, size, shares + 1))]
-        for start, stop in pairwise(np.unique(np.append(cuts, len(corpus))).tolist()):
-            part = corpus.take(slice(start, stop))
-            yield Batch([part.uncounted() if start else part])
-
-
 def report_skipped(skipped: Counter[str]) -> None:
     """Log what was left out, and why."""
     for reason, count in skipped.items():
         logging.getLogger("relsift").warning("%s: %s", reason, f"{count:,}")
+
+
+def _plain_texts(corpus: Corpus) -> Iterable[str]:
+    return () if "tokens" in corpus.has or corpus.sentences.text is None else corpus.sentences.text
 
 
 def _is_blank(source: Source) -> bool:
@@ -246,7 +242,7 @@ def _merged(batches: Iterable[Batch]) -> Iterator[Batch]:
     held, rows, size = Batch(), 0, 0
     for batch in batches:
         corpus = None if batch.unread else batch.parts[0]
-        is_full = rows >= _MERGED_ROWS or size >= MOST_SHARE
+        is_full = rows >= _MERGED_ROWS or size >= SHARE
         if rows and (not corpus or is_full or corpus.has != held.parts[0].has):
             yield held
             held, rows, size = Batch(), 0, 0

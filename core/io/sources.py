@@ -82,7 +82,7 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its line end. Only LF and CRLF end a line."""
-        for first, block in self.blocks():
+        for first, block in self.blocks(1 << 20):
             text = self.decode(block, first).replace("\r\n", "\n").removesuffix("\n")
             yield from enumerate(text.split("\n"), first)
 

@@ -79,6 +79,13 @@ class Model:
         parts = self.preparer, self.pattern, self.scorer, self.weights, self.entity_types
         return Model, (*parts, None, self.learned_from, self.any_status, self.rejected)
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether all its plugins are relsift's own, which are known to work in a fork."""
+        chosen = [self.pattern, self.scorer, *(s.choice for s in self.preparer.stages.values())]
+        factories = (each.plugin.factory for choice in chosen for each in (choice, *choice.then))
+        return all(str(factory).startswith("relsift.plugins.") for factory in factories)
+
     def extract(self, corpus: Corpus) -> Findings:
         """Find relations in a corpus as a reader gives it."""
         return self.predict(*self.for_patterns(self.prepare(corpus)))

@@ -34,7 +34,7 @@ def in_order(
 
 def in_shares(work: Callable[[int, int], Result], count: int, least: int = 1024) -> list[Result]:
     """`work(start, stop)` for consecutive shares of `range(count)`, of `least` items or more."""
-    shares = max(1, min(count // least, 4 * CORES))
+    shares = max(1, min(count // least, 4 * CORES - 3))
     bounds = pairwise(count * share // shares for share in range(shares + 1))
     return (
         list(in_order(lambda pair: work(*pair), bounds, shares)) if shares > 1 else [work(0, count)]

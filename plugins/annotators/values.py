@@ -65,8 +65,8 @@ class Values:
         self._months, self._scales, self._group = _words_of(code_of(language))
         self._letters = _SIGNS | dict.fromkeys(self._scales, "k") | dict.fromkeys(self._months, "m")
         self._letters |= dict.fromkeys(_CURRENCIES, "c")
-        self._read = lru_cache(maxsize=1 << 16)(self._parse)
-        self.standard = lru_cache(maxsize=1 << 16)(self._standard)
+        self._read = lru_cache(maxsize=1 << 14)(self._parse)
+        self.standard = lru_cache(maxsize=1 << 14)(self._standard)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Values, (self.language, self.order)

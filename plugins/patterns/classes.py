@@ -105,7 +105,7 @@ def is_shipped(name: str, words: Sequence[str]) -> bool:
 
 def neighbours(words: Sequence[str]) -> list[str]:
     """Some words, and the English words that are nearest to each."""
-    common = english_vocabulary().words[:ENGLISH_WORDS]
+    common = english_vocabulary().commonest(ENGLISH_WORDS)
     cosines = english_vectors(words) @ english_vectors(common).T
     nearest = (np.argsort(-row, kind="stable")[:NEIGHBOURS] for row in cosines if row.any())
     return [*dict.fromkeys([*words, *(fold(common[row]) for row in chain.from_iterable(nearest))])]
@@ -130,5 +130,5 @@ def _commonness() -> Floats:
 @cache
 def _english() -> Partitions:
     vocabulary = english_vocabulary()
-    words = list(map(fold, vocabulary.words[:ENGLISH_WORDS]))
+    words = list(map(fold, vocabulary.commonest(ENGLISH_WORDS)))
     return Partitions(words, vocabulary.classes[:ENGLISH_WORDS].T)

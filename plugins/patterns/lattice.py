@@ -16,10 +16,9 @@ import numpy as np
 
 from relsift.core.data.columns import Bools, Ints
 from relsift.core.data.corpus import MAX_TOKENS
-from relsift.plugins.patterns.segments import AFTER, BEFORE, BETWEEN, HEAD, TAIL, TYPES
 from relsift.plugins.patterns.symbols import ANY_ENTITY
-from relsift.plugins.patterns.trie import HEAD_FIRST, OUTSIDE, TAIL_FIRST
-from relsift.plugins.shared.compiled import Unsigned, kernel
+from relsift.plugins.patterns.trie import EITHER, HEAD_FIRST, OUTSIDE, TAIL_FIRST
+from relsift.plugins.shared.compiled import Unsigned, subroutine
 
 BITS = 64
 PLACES = 2 * MAX_TOKENS + 3 * BITS + 2
@@ -53,14 +52,14 @@ class Lattice(NamedTuple):
         return cls(
             np.empty((PLACES * (2 + edges_of_a_token), 2), np.uint32),
             np.empty(PLACES, np.uint32),
-            np.empty(PLACES, np.uint32),
-            np.empty((OUTSIDE, BITS + 1, 2), np.int64),
+            np.zeros(PLACES, np.uint32),
+            np.empty((OUTSIDE + 1, BITS + 1, 2), np.int64),
             np.empty((OUTSIDE + 1, PLACES), np.int64),
-            np.empty((groups, 4), np.int64),
+            np.empty((groups, 3), np.int64),
         )
 
 
-@kernel
+@subroutine
 def lay_out(text: Encoded, start: int, stop: int, lattice: Lattice) -> int:
     """Fill the lattice for some candidates of one sentence, and say how many places it has."""
     form, symbols, symbol_offsets, mentions, bordering, candidates, fits = text
@@ -68,71 +67,67 @@ def lay_out(text: Encoded, start: int, stop: int, lattice: Lattice) -> int:
     first = np.int64(mentions[candidates[start, 0], FIRST])
     length = np.int64(mentions[candidates[start, 0], LENGTH])
 
-    def open_place(place: int) -> None:
-        edge_offsets[place + 1], signatures[place] = edge_offsets[place], 0
-        for region in range(len(ends_from)):
-            ends_from[region, place] = 0
+    def add_entity(edge: int, mention: int, onward: int) -> int:
+        edges[edge, 0], edges[edge, 1] = mentions[mention, SYMBOL], onward
+        edges[edge + 1, 0], edges[edge + 1, 1] = ANY_ENTITY, onward
+        return edge + 2
 
-    def add_edge(place: int, symbol: int, onward: int) -> None:
-        edge = edge_offsets[place + 1]
-        edges[edge, 0], edges[edge, 1], edge_offsets[place + 1] = symbol, onward, edge + 1
-        signatures[place] |= 1 << np.int64(symbol % 32)
-
-    def add_region(region: int, begin: int, end: int, bit: int) -> None:
-        row = 0
-        while starts[region, row, 1] and starts[region, row, 0] != begin:
-            row += 1
-        if not starts[region, row, 1]:
-            starts[region, row + 1, 1] = 0
-        starts[region, row, 0] = begin
-        starts[region, row, 1] |= bit
-        ends_from[region, end] |= bit
-
-    edge_offsets[0] = 0
+    edge = edge_offsets[0] = 0
     for place in range(2 * length):
         leftward = place >= length
         token = first + (2 * length - 1 - place if leftward else place)
-        open_place(place)
         for index in range(symbol_offsets[form[token]], symbol_offsets[form[token] + 1]):
-            add_edge(place, symbols[index], place + 1)
+            edges[edge, 0], edges[edge, 1], edge = symbols[index], place + 1, edge + 1
         mention = bordering[1 if leftward else 0, token]
         if mention < len(mentions):
             onward = place + mentions[mention, END] - mentions[mention, START]
-            add_edge(place, ANY_ENTITY, onward)
-            add_edge(place, mentions[mention, SYMBOL], onward)
+            edge = add_entity(edge, mention, onward)
+        edge_offsets[place + 1] = edge
 
     places = 2 * length
-    starts[:, 0, 1], allowed[:] = 0, 0
+    for region in range(OUTSIDE + 1):
+        starts[region, 0, 1] = 0
+        for place in range(places + 3 * (stop - start) + 1):
+            ends_from[region, place] = 0
+    for group in range(len(allowed)):
+        allowed[group, TAIL_FIRST] = allowed[group, HEAD_FIRST] = allowed[group, EITHER] = 0
+
     for candidate in range(start, stop):
         head, tail, bit = candidates[candidate, 0], candidates[candidate, 1], 1 << candidate - start
-        types = 2 * length  # Each pair of them has three places, with two edges from the first two.
+        types = 2 * length  # Each pair of them has three places: before, between and after.
         while types < places and (
             edges[edge_offsets[types], 0] != mentions[head, SYMBOL]
             or edges[edge_offsets[types + 1], 0] != mentions[tail, SYMBOL]
         ):
             types += 3
-        while places < types + 3:
-            open_place(places)
-            if places < types + 2:
-                add_edge(places, mentions[head if places == types else tail, SYMBOL], places + 1)
-                add_edge(places, ANY_ENTITY, places + 1)
-            places += 1
-        head_first = mentions[head, START] < mentions[tail, START]
-        left, right = (head, tail) if head_first else (tail, head)
-        add_region(TYPES, types, types + 2, bit)
-        add_region(BETWEEN, np.int64(mentions[left, END]), mentions[right, START], bit)
-        add_region(BEFORE, 2 * length - mentions[left, START], 2 * length, bit)
-        add_region(AFTER, np.int64(mentions[right, END]), length, bit)
-        add_region(HEAD, np.int64(mentions[head, START]), mentions[head, END], bit)
-        add_region(TAIL, np.int64(mentions[tail, START]), mentions[tail, END], bit)
-        ends_from[OUTSIDE, 0] |= bit
+        for place in range(places, types + 3):
+            if place < types + 2:
+                edge = add_entity(edge, head if place == types else tail, place + 1)
+            edge_offsets[place + 1], places = edge, place + 1
+
+        one = np.int64(mentions[head, START]), np.int64(mentions[head, END])
+        other = np.int64(mentions[tail, START]), np.int64(mentions[tail, END])
+        left, right = (one, other) if one[0] < other[0] else (other, one)
+        between, after = (left[1], right[0]), (right[1], length)
+        before = 2 * length - left[0], 2 * length
+        spans = (types, types + 2), between, before, after, one, other, (0, 0)  # by region
+        for region in range(OUTSIDE + 1):
+            row, (begin, end) = 0, spans[region]
+            while starts[region, row, 1] and starts[region, row, 0] != begin:
+                row += 1
+            if not starts[region, row, 1]:
+                starts[region, row, 0], starts[region, row + 1, 1] = begin, 0
+            starts[region, row, 1] |= bit
+            ends_from[region, end] |= bit
         for group in range(len(allowed)):
             fitting = bit if fits[candidates[candidate, 2], group] else 0
-            allowed[group, HEAD_FIRST if head_first else TAIL_FIRST] |= fitting
-            allowed[group, HEAD_FIRST | TAIL_FIRST] |= fitting
+            allowed[group, HEAD_FIRST if one[0] < other[0] else TAIL_FIRST] |= fitting
+            allowed[group, EITHER] |= fitting
 
-    open_place(places)
-    for region in range(len(ends_from)):
-        for place in range(places - 1, -1, -1):
+    for place in range(places - 1, -1, -1):
+        signatures[place] = 0
+        for edge in range(np.int64(edge_offsets[place]), edge_offsets[place + 1]):
+            signatures[place] |= 1 << np.int64(edges[edge, 0] & 31)
+        for region in range(OUTSIDE):
             ends_from[region, place] |= ends_from[region, place + 1]
     return places

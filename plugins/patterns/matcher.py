@@ -53,7 +53,7 @@ class TrieMatcher:
         def match(start: int, stop: int) -> list[Unsigned]:
             # The order of a candidate's matches depends on those beside it, so no sentence is cut.
             start, stop = bounds[bounds.searchsorted([start, stop])].tolist()
-            parts, items = [np.empty(0, np.uint32)], 1 << 14
+            parts, items = [], 1 << 14
             lattice = Lattice.empty(most_edges, self.groups)
             room = 1 + 2 * self.patterns * min(stop - start, BITS) + MATCHES * (stop - start)
             while start < stop:
@@ -66,7 +66,8 @@ class TrieMatcher:
                 start, items = done, items if done > start else 4 * items
             return parts
 
-        found = np.concatenate([*chain.from_iterable(in_shares(match, len(counts), least=2048))])
+        parts = [*chain.from_iterable(in_shares(match, len(counts), least=2048))]
+        found = parts[0] if len(parts) == 1 else np.concatenate([counts[:0], *parts])
         offsets = offsets_of(counts.view(np.int32)).astype(
             np.int32 if len(found) < 1 << 31 else np.int64
         )

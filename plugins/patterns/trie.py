@@ -28,7 +28,7 @@ from relsift.plugins.patterns.syntax import (
 from relsift.plugins.shared.compiled import Unsigned, unsigned
 
 OUTSIDE = len(REGIONS)  # The root is in no region.
-TAIL_FIRST, HEAD_FIRST = 1, 2  # as bits, of which a pattern with `&&` may have both
+TAIL_FIRST, HEAD_FIRST, EITHER = range(3)  # the orders of the arguments
 
 
 class Trie(NamedTuple):
@@ -89,7 +89,7 @@ def build_trie(
 
     for (index, found), group in zip(enumerate(parse_each(patterns, read)), groups, strict=True):
         if len(found) == 2 and found[0][1] == found[1][1]:
-            ordered = [(HEAD_FIRST | TAIL_FIRST, found[0][1])]
+            ordered = [(EITHER, found[0][1])]
         else:
             ordered = [(HEAD_FIRST if first else TAIL_FIRST, own) for first, own in found]
         accepts += [(add(own, index), index, group, order) for order, own in ordered]

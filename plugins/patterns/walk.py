@@ -17,7 +17,7 @@ import numpy as np
 from relsift.core.data.columns import Ints
 from relsift.plugins.patterns.lattice import BITS, FIRST, PLACES, Encoded, Lattice, lay_out
 from relsift.plugins.patterns.trie import OUTSIDE, Trie
-from relsift.plugins.shared.compiled import Unsigned, inlined, kernel
+from relsift.plugins.shared.compiled import Unsigned, inlined, kernel, subroutine
 from relsift.plugins.shared.hashing import pair_hash
 
 u64: Any = np.uint64
@@ -121,7 +121,7 @@ def walk(
     return start, total
 
 
-@kernel
+@subroutine
 def _search(trie: Trie, steps: Steps, lattice: Lattice, places: int, scratch: Scratch) -> int:
     """List the patterns that match and their candidates. Say how many, or -1 if items run out."""
     (nodes, gaps, exits, turns, accepts), (table, bloom, node_signatures) = trie, steps

@@ -10,7 +10,7 @@ from relsift.core import Source, UserError
 
 Record = TypeVar("Record")
 Offset = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
-BATCH, BATCH_CHARACTERS = 20_000, 4 << 20
+BATCH, BATCH_CHARACTERS = 20_000, 3_000_000
 _STRING_OR_NAN = re.compile(r"""("(?:[^"\\]++|\\.)*+")|NaN""")
 
 

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
 from numpy.typing import ArrayLike, NDArray
 
 from relsift.core.io.outputs import staged
@@ -33,9 +34,15 @@ def kernel(function: Function) -> Function:
     Numba checks no bounds, so a kernel's caller must. Each new combination of argument types
     compiles again, and a read-only array is a type of its own.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     compiled._cache = _KernelCache(compiled)
     return cast(Function, compiled)
+
+
+def subroutine(function: Function) -> Function:
+    """A function that only kernels call. A way in from Python would take long to compile."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
 def inlined(function: Function) -> Function:
@@ -53,7 +60,7 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
         self._compiled = compiled
 
     def load_overload(self, arguments: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # `context.refresh()` would also import all that compiling needs.
         if file := self._file(arguments, context.codegen()):
             with suppress(Exception):  # Missing or damaged, it is compiled again.
                 stored = serialize.cloudpickle.loads(file.read_bytes())
@@ -64,7 +71,10 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
         file = self._file(arguments, result.codegen)
         if file and not result.library.has_dynamic_globals:  # Those are this process's addresses.
             with suppress(OSError), staged(file) as draft:
-                draft.write_bytes(serialize.dumps(result._reduce()))
+                *stored, environments = result._reduce()
+                # Unpickling one imports its module, and most of Numba with that. Few are used.
+                used = tuple(each for each in environments if each.consts)
+                draft.write_bytes(serialize.dumps((*stored, used)))
 
     def _file(self, arguments: Any, codegen: Any) -> Path | None:
         function = self._compiled.py_func

@@ -8,7 +8,6 @@ from relsift.core.data.text import fold
 _INSIGNIFICANT = re.compile(r"[ .]++(?!\d)|(?<=[^\d .])[ .]+")
 
 
-@lru_cache(maxsize=1 << 18)
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spaces and full stops, but for those in numbers.
 
@@ -17,4 +16,9 @@ def name_key(name: str) -> str:
     """
     if name.isascii() and (letters := name.replace(" ", "")).isalpha():  # as most are
         return letters.lower()
+    return _key_of_any(name)
+
+
+@lru_cache(maxsize=1 << 15)
+def _key_of_any(name: str) -> str:
     return _INSIGNIFICANT.sub("", " ".join(map(fold, name.split())))

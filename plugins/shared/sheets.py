@@ -15,7 +15,7 @@ from relsift.core.io.outputs import output_stream
 from relsift.core.io.sources import MAX_WHOLE_BYTES, AnyPath, Source
 from relsift.plugins.shared.workbooks import is_workbook, read_workbook, write_workbook
 
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*)"')
 _OPEN_QUOTE = re.compile(r'(?m)(?:^|(?<=[,;\t]))"[^"]*\Z')  # a cell that a sample cuts short
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _FENCE = re.compile(r"\A```\w*|```\s*\Z")  # around a table that was copied from Markdown
@@ -58,11 +58,12 @@ def read_cells(source: Source, or_list: bool = False) -> dict[str, list[tuple[in
     """Every row of each sheet, empty or not, with its line and its cells as they stand."""
     if is_workbook(source):
         return {name: list(enumerate(rows, 1)) for name, rows in read_workbook(source).items()}
-    text = re.sub("\r\n?", "\n", source.text())
+    text = source.text().replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text[:2]:
         remedy = "Save it as UTF-8, or name its encoding."
         raise UserError("it is binary, or unmarked UTF-16", remedy, source.name, topic="encoding")
-    text = _FENCE.sub("", text.replace("\0", ""))
+    text = text.replace("\0", "")
+    text = _FENCE.sub("", text) if "```" in text else text
     separator = _separator(text)
     if separator == "," and or_list and source.suffix != ".csv" and not re.search(r",\S", text):
         separator = "\t"
@@ -105,7 +106,7 @@ def _csv(text: str, separator: str, file: str) -> list[tuple[int, list[str]]]:
 def _tab_separated(text: str, file: str, one_column: bool) -> list[tuple[int, list[str]]]:
     """People type stray quotes, so quotes hold tabs and breaks only if that evens out the rows."""
     lines = enumerate(text.split("\n"), 1)
-    typed = [(number, list(map(_unquoted, line.split("\t")))) for number, line in lines]
+    typed = [(number, _unquoted(line.split("\t"), line)) for number, line in lines]
     if '"' in text and (one_column or not _even(typed)):
         with suppress(UserError):
             saved = _csv(text, "\t", file)
@@ -135,14 +136,21 @@ def _separator(text: str) -> str:
     return best if agreement(best) > max(2 * tabbed, len(lines) // 3) else "\t"
 
 
-def _unquoted(cell: str) -> str:
-    quoted = cell.startswith('"') and _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"') if quoted else cell
+def _unquoted(cells: list[str], line: str) -> list[str]:
+    if line[:1] == '"' or '\t"' in line:
+        for column, cell in enumerate(cells):
+            if cell[:1] == '"' and (quoted := _QUOTED.fullmatch(cell)):
+                cells[column] = quoted[1].replace('""', '"')
+    return cells
 
 
 def _tidied(cells: list[str]) -> list[str]:
-    cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
-    cells = [cell.strip() if cell[-2:] != "\\ " else cell.lstrip() for cell in cells]
+    if "\t'" in (joined := "\t".join(["", *cells])):
+        cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+    if "\\ " in joined:
+        cells = [cell.strip() if cell[-2:] != "\\ " else cell.lstrip() for cell in cells]
+    else:
+        cells = list(map(str.strip, cells))
     while cells and not cells[-1]:
         cells.pop()
     return cells

@@ -10,8 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from relsift.core.data.columns import Bools, Floats, Ints
-from relsift.plugins.annotators.entities.features import NEAR, TEMPLATES, lay_out, locate, put_word
-from relsift.plugins.shared.compiled import inlined, kernel
+from relsift.plugins.annotators.entities.features import (
+    NEAR,
+    TEMPLATES,
+    WINDOW,
+    lay_out,
+    locate,
+    put_word,
+)
+from relsift.plugins.shared.compiled import kernel, subroutine
 from relsift.plugins.shared.hashing import Hashes
 from relsift.plugins.shared.linear import MARGIN, Learner, drop_out, score, score_exactly, update
 
@@ -26,12 +33,12 @@ class Weights(NamedTuple):
     table: Ints
     models: int  # 1 or 2
     scales: Floats  # of the shipped and of the own; 0 for what is not there
-    shipped_tags: int
+    compared: int  # the shipped tags among which the best is sought, if it is needed
     source: Ints  # [tags]: each one's shipped tag, or -1 for the best of them
     cost: Floats  # [tags]: by how much each starts behind that
 
 
-@inlined
+@subroutine
 def _sum(weights: Ints, models: int, places: Hashes, count: int, sums: Ints) -> None:
     for feature in range(count):
         places[feature] *= np.uint64(models)
@@ -41,7 +48,8 @@ def _sum(weights: Ints, models: int, places: Hashes, count: int, sums: Ints) -> 
 @kernel
 def weigh_words(traits: Hashes, templates: tuple[Ints, ...], weights: Weights, sums: Ints) -> None:
     """Fill `sums` [words, distances, lanes] with what each word gives a token at each distance."""
-    places, window = np.empty(len(TEMPLATES), np.uint64), lay_out(traits, np.zeros(1, np.int32))
+    places, window = np.empty(len(TEMPLATES), np.uint64), np.empty(WINDOW, np.uint64)
+    window[0] = 0  # What a template with fewer than four traits reads instead.
     table, models = weights.table, weights.models
     for at, some in enumerate(templates):
         for word in range(len(traits)):
@@ -61,9 +69,9 @@ def score_tags(
     scores: Floats,
 ) -> None:
     """Fill `scores` [tokens, tags] from the sums of `weigh_words`, and from further templates."""
-    table, models, scales, shipped_tags, source, cost = weights
+    table, models, scales, compared, source, cost = weights
     places, sums = np.empty(len(templates), np.uint64), np.empty(of_words.shape[2], np.int16)
-    size, has_new_types = len(table) // models, cost.any()
+    size = len(table) // models
     for sentence in range(len(offsets) - 1):
         start, stop = offsets[sentence], offsets[sentence + 1]
         laid = lay_out(traits, words[start:stop])
@@ -76,7 +84,7 @@ def score_tags(
                 for lane in range(len(sums)):
                     sums[lane] += of_words[word, at, lane]
             best = sums[0]
-            for tag in range(shipped_tags * has_new_types):
+            for tag in range(compared):
                 best = max(best, sums[np.uint64(models * tag)])
             for tag in range(len(source)):
                 shipped = best if source[tag] < 0 else sums[np.uint64(models * source[tag])]

@@ -44,6 +44,7 @@ _TEMPLATES = [
 ]
 REACH = 3
 _WIDTH = len(TRAITS)
+WINDOW = (2 * REACH + 1) * _WIDTH
 
 
 def _compiled(number: int, template: str) -> list[int]:

@@ -185,7 +185,7 @@ class Recogniser:
     def _scorer(self, traits: Hashes) -> Callable[[Ints, Ints], Floats]:
         """From some words of these traits, and their sentences' offsets, to [tokens, tags]."""
         weights = self._weights
-        lanes = weights.models * max(len(weights.source), weights.shipped_tags)
+        lanes = weights.models * max(len(weights.source), 1 + 4 * len(BUILT_IN))
         of_words = np.empty((len(traits), len(OF_ONE_WORD), lanes + -lanes % LANES), np.int16)
         weigh_words(traits, OF_ONE_WORD, weights, of_words)
 
@@ -208,7 +208,7 @@ class Recogniser:
             table.ravel(),
             table.shape[1],
             np.array([model.scale if model else 0.0 for model in models]),
-            1 + 4 * len(BUILT_IN),
+            (1 + 4 * len(BUILT_IN)) * (min(source) < 0),
             np.array(source),
             np.array([NEW_TYPE_COST * (tag < 0) for tag in source], np.float32),
         )

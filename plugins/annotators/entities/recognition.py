@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -89,12 +90,13 @@ def _in_usual_case(corpus: Corpus, capitals: Capitals) -> Corpus:
         return corpus
     forms, words = corpus.tokens.form, english_vocabulary()
 
-    def usual(form: str) -> str:
-        if words.capitalisation[words.rank(form)] <= 0:
-            return form.lower()
-        return form if len(form) <= 3 else form.title()
+    some = forms[capitals.uniform].compact()
+    lower = set(compress(some.names, words.capitalisation[words.ranks(some.names)] <= 0))
 
-    both = Symbols.concat([forms, forms[capitals.uniform].compact().map(usual)])
+    def usual(form: str) -> str:
+        return form.lower() if form in lower else form if len(form) <= 3 else form.title()
+
+    both = Symbols.concat([forms, some.map(usual)])
     ids = both.ids[: len(forms)].copy()
     ids[capitals.uniform] = both.ids[len(forms) :]
     return replace(corpus, tokens=replace(corpus.tokens, form=Symbols(ids, both.names)))

@@ -11,7 +11,7 @@ from relsift.core.data.columns import Bools, Ints, changes, offsets_of
 from relsift.core.data.entity_types import BUILT_IN, broad_type, type_key
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.links.abbreviations import initials
-from relsift.plugins.shared.compiled import kernel
+from relsift.plugins.shared.compiled import kernel, subroutine
 from relsift.plugins.shared.names import name_key
 
 KINDS = [*BUILT_IN, type_key(UNTYPED)]
@@ -74,7 +74,7 @@ def fullest(names: Symbols, kind: Ints, listed: Bools, documents: Ints) -> Ints:
     return fuller
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _described(name: str) -> tuple[tuple[str, ...], int]:
     """A name's keys, without those of "The", "Inc." and the like; and its flags."""
     written, bare = name.split(), name[4:] if name.startswith(("The ", "the ")) else name
@@ -136,7 +136,7 @@ def _find_fuller(
                     break
 
 
-@kernel
+@subroutine
 def _is_short_for(
     names: Names, short: int, kind: int, listed: bool, full: int, full_kind: int
 ) -> bool:

@@ -91,7 +91,7 @@ def leans(names: Symbols) -> Floats:
     first = names.compact().map(lambda name: name.split()[0] if len(name.split()) > 1 else "")
     words, (axis, middle) = english_vocabulary(), _feminine()
     ranks = words.ranks(first.names)
-    lean: Floats = (words.vectors(ranks) - middle) @ axis * (ranks < len(words))
+    lean: Floats = np.einsum("nd,d->n", words.vectors(ranks) - middle, axis) * (ranks < len(words))
     return lean[first.ids]
 
 

@@ -111,7 +111,7 @@ class Tokenizer(Annotator):
     def _words(self) -> tuple[Callable[[str], list[str]], set[str]]:
         """What splits a chunk, of which most were in earlier batches too; and the starters."""
         cut = partial(split, abbreviations=set(self.abbreviations))
-        return lru_cache(maxsize=1 << 17)(cut), set(self.starters)
+        return lru_cache(maxsize=1 << 16)(cut), set(self.starters)
 
     @cached_property
     def _joins(self) -> set[str]:

@@ -33,10 +33,8 @@ def test_day_and_month_are_never_guessed():
     forms = [Values("en", order).standard("03/04/2020") for order in ("day_first", "month_first")]
     assert forms == ["2020-04-03", "2020-03-04"]
     assert Values().standard("03/04/2020") == "03/04/2020"
-    assert Values().are_ambiguous(Symbols.of(["03/04/2020", "13/04/2020"])).tolist() == [
-        True,
-        False,
-    ]
+    dates = Symbols.of(["03/04/2020", "13/04/2020"])
+    assert Values().are_ambiguous(dates).tolist() == [True, False]
     assert order_of(["03/04/2020", "25/04/2020"]) == "day_first"
     assert order_of(["04/25/2020", "25/04/2020"]) == "unknown"
 
