@@ -3,14 +3,16 @@
     pip install torch && pip install --no-deps supar==1.1.4
 
 SuPar gets the same arc scores ready made, in unpadded batches of one length, and has no valence to
-handle. Our times include looking the scores up and, in the E-step, adding up the counts. Both
-sides may use all cores.
+handle. Our times include looking the scores up and, in the E-step, adding up the counts and
+the M-step too, as they are one compiled step. Both sides may use all cores.
 """
 
 import argparse
 import importlib.util
 import sys
+from functools import partial
 
+import jax
 import numpy as np
 import torch
 from harness import DATA, compare, seconds
@@ -21,7 +23,9 @@ from relsift.plugins.annotators.tags.taggers import EnglishTagger
 from relsift.plugins.parsers.dmv.expectation import Expectation
 from relsift.plugins.parsers.dmv.parser import Dmv
 from relsift.plugins.parsers.settings import DmvSettings
-from relsift.plugins.parsers.toolkit import by_length
+from relsift.plugins.parsers.toolkit import ArcTable, by_length
+
+STEPS = 10
 
 for package in ("supar", "supar.utils"):  # Their __init__ imports what only neural parsers need.
     sys.modules[package] = importlib.util.module_from_spec(importlib.util.find_spec(package))
@@ -55,7 +59,8 @@ def rows(most):
         short = [np.unique(group, axis=1) for group in groups if len(group) <= bound]
         expect = Expectation(short, len(table.root))
         task = f"E-step, {sum(group.shape[1] for group in short):,} sentences of ≤ {bound} tokens"
-        ours = seconds(lambda expect=expect: expect(table), repeats=10)
+        start = expect(table)[0], ArcTable.zeros(len(table.root)), 0.1
+        ours = seconds(partial(expect.after_em, *start, STEPS), repeats=5) / STEPS
         yield task, "SuPar marginals", peer_seconds(table, short, "marginals"), ours
 
     news = Inputs([DATA / "relations/nyt/train.jsonl.gz"]).read().take(slice(most))
@@ -70,4 +75,5 @@ if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--sentences", type=int, help="use only the first so many")
     torch.set_num_threads(CORES)
+    print(f"JAX {jax.__version__}\n")
     compare(rows(arguments.parse_args().sentences))

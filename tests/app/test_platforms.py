@@ -63,6 +63,19 @@ def test_jax_may_be_told_to_use_only_an_accelerator():
     assert done.stdout == relsift_with(*RUN).stdout
 
 
+def test_the_dmv_starts_no_accelerator_and_leaves_it_to_the_next_user(tmp_path):
+    (tmp_path / "jax_plugins").mkdir()
+    (tmp_path / "jax_plugins" / "pretend.py").write_text(
+        "from jax.extend.backend import register_backend_factory\n"
+        "def initialize():\n"
+        "    register_backend_factory('pretend', lambda: print('started'), fail_quietly=True)\n"
+    )
+    code = "import relsift, jax; relsift.run(None, 'parser=dmv', 'pattern=surface', 'cache=false')"
+    command = [sys.executable, "-c", f"{code}; print('learned'); jax.devices()"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path), "JAX_PLATFORMS": ""}
+    assert subprocess.check_output(command, env=environment).split() == [b"learned", b"started"]
+
+
 @pytest.mark.parametrize("mode", [0o777, 0o700], ids=["shared", "private"])
 def test_nothing_in_the_stage_cache_is_run(tmp_path, monkeypatch, mode):
     class Trace:

@@ -1,7 +1,7 @@
 """From counts to the DMV's probabilities, and the counts that EM starts from."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,14 @@ def harmonic(groups: Sequence[Ints], size: int) -> Counts:
 
 
 def maximise(counts: Counts, smoothing: float) -> ArcTable:
-    """The M-step. The table gives each tree its log probability under the DMV.
+    """The M-step. The table gives each tree its log probability under the DMV."""
+    size = len(counts.root)
+    root, arc, first = map(np.log, potentials(counts, smoothing, np.ones(size)))
+    return ArcTable(root, arc, first, skip=np.zeros(size))
+
+
+def potentials(counts: Counts, smoothing: Any, known: Any) -> tuple[Any, Any, Any]:
+    """The M-step's factors, shaped like the counts, in NumPy or JAX. `known` is 0 for padding.
 
     On one side, a head with no dependents has the probability 1 - go_first, and with m of them
 
@@ -43,16 +50,16 @@ def maximise(counts: Counts, smoothing: float) -> ArcTable:
     words = counts.root + counts.arc.sum(axis=(0, 2))
     dependents = counts.arc.sum(axis=1).T  # [side, head]
 
-    def log_share(part: Floats, rest: Floats) -> tuple[Floats, Floats]:
-        part, rest = np.maximum(part, 0) + smoothing, np.maximum(rest, 0) + smoothing
-        return np.log(part / (part + rest)), np.log(rest / (part + rest))
+    def shares(part: Any, rest: Any) -> tuple[Any, Any]:
+        part, rest = part.clip(0) + smoothing, rest.clip(0) + smoothing
+        return part / (part + rest), rest / (part + rest)
 
-    go_first, stop_first = log_share(counts.first, words - counts.first)
-    go_again, stop_again = log_share(dependents - counts.first, counts.first)
-    root, arc, bare = counts.root + smoothing, counts.arc + smoothing, stop_first.sum(axis=0)
-    return ArcTable(
-        root=np.log(root / root.sum()) + bare,
-        arc=np.log(arc / arc.sum(axis=1, keepdims=True)) + go_again.T[:, None] + bare[:, None],
-        first=go_first + stop_again - go_again - stop_first,
-        skip=np.zeros(len(root)),
+    go_first, stop_first = shares(counts.first, words - counts.first)
+    go_again, stop_again = shares(dependents - counts.first, counts.first)
+    root, arc = counts.root + smoothing * known, counts.arc + smoothing * known[:, None]
+    bare = stop_first[0] * stop_first[1]
+    return (
+        root / root.sum() * bare,
+        arc / arc.sum(axis=1, keepdims=True) * go_again.T[:, None] * bare[:, None],
+        go_first * stop_again / (go_again * stop_first),
     )

@@ -1,18 +1,16 @@
-"""The E-step for a training set: its sentences packed into the kernel's fixed shapes."""
+"""EM on a training set: its sentences packed into fixed shapes, and the jitted step."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cache
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, NamedTuple
 
 import jax
+import jax.numpy as jnp
 import numpy as np
-from jax.experimental.compilation_cache.compilation_cache import reset_cache
 
-from relsift.core.data.columns import Floats, Ints
-from relsift.core.run.cache import private_folder
-from relsift.core.run.threads import in_order
-from relsift.plugins.parsers.dmv.estimation import Counts
+from relsift.core.data.columns import Ints
+from relsift.plugins.parsers.dmv.estimation import Counts, potentials
 from relsift.plugins.parsers.dmv.inside_outside import (
     LANES,
     REACH,
@@ -22,12 +20,37 @@ from relsift.plugins.parsers.dmv.inside_outside import (
     Sums,
     add_counts,
 )
+from relsift.plugins.parsers.dmv.runtime import compilations_kept, float64_on_cpu
 from relsift.plugins.parsers.settings import LONGEST_TRAINED
 from relsift.plugins.parsers.toolkit import ArcTable
 
 BATCHES = 128  # in one call of the kernel
-WORTH_TWO_THREADS = 10**7  # the sum of the cubes of the sentences' lengths
+WORTH_TWO_THREADS = 300_000  # the sum of the cubes of the sentences' lengths
 TAGS = 64  # Tables are padded to a multiple of this, so that tag sets share a compilation.
+
+
+class _Fixed(NamedTuple):
+    """What stays the same from step to step."""
+
+    prior: Potentials
+    known: Any  # [tags]: 0 for padding
+    smoothing: Any
+    maximises: Any  # If not, the prior alone weighs the trees.
+
+
+@partial(jax.jit, donate_argnames="charts")
+def _step(
+    fixed: _Fixed, earlier: tuple[Sums, Sums], batches: Batches, sums: Sums, charts: Charts
+) -> tuple[Sums, Charts]:
+    """The M-step on two shares' `earlier` counts, and then the E-step on some batches."""
+    counts = _counts(Sums(*map(jnp.add, *earlier)))
+    root, arc, first = potentials(counts, fixed.smoothing, fixed.known)
+    learned = root, arc.repeat(REACH, axis=2), first, jnp.ones_like(root)
+    weights = (
+        prior * jnp.where(fixed.maximises, own.ravel(), 1)
+        for prior, own in zip(fixed.prior, learned, strict=True)
+    )
+    return add_counts(Potentials(*weights), batches, sums, charts)
 
 
 class Expectation:
@@ -35,45 +58,70 @@ class Expectation:
 
     def __init__(self, groups: Sequence[Ints], size: int) -> None:
         self._size, self._padded = size, -(-size // TAGS) * TAGS
-        shape = LONGEST_TRAINED + 1, LONGEST_TRAINED + 1, LANES
+        shape = len(Charts._fields), LONGEST_TRAINED + 1, LONGEST_TRAINED + 1, LANES
         distinct = [np.unique(group, axis=1, return_counts=True) for group in groups]
         work = sum(len(group) ** 3 * len(times) for group, times in distinct)
         # The shares do not follow the cores, so that sums add up in one order on every machine.
         shares = (
             [slice(0, None, 2), slice(1, None, 2)] if work > WORTH_TWO_THREADS else [slice(None)]
         )
-        with _float64_on_cpu():
+        self._helper = ThreadPoolExecutor(1)  # Its thread ends when this object does.
+        with float64_on_cpu():
             self._calls = jax.device_put([list(_pack(distinct, share)) for share in shares])
-            self._charts = [
-                Charts(*(jax.device_put(np.ones(shape)) for _ in Charts._fields)) for _ in shares
-            ]
-        with _compilations_kept():
+            self._charts = jax.device_put([Charts(*np.ones(shape)) for _ in shares])
+            self._zeros = jax.device_put(self._sums(None))
+        with compilations_kept():
             self(ArcTable.zeros(size))
 
     def __call__(self, table: ArcTable) -> tuple[Counts, float]:
         """The expected counts and the log likelihood, if a tree's weight is exp(its score)."""
-        size, tags = self._padded, slice(self._size)
-        table = table.with_reach(REACH)
-        padded = ArcTable.zeros(size, REACH)
-        padded.root[tags], padded.arc[tags, tags] = np.exp(table.root), np.exp(table.arc)
-        padded.first[:, tags], padded.skip[tags] = np.exp(table.first), np.exp(-table.skip)
-        weights = Potentials(*(part.ravel() for part in padded.parts))
+        return self._run(table, None, 1.0, 1)
 
-        def count(share: int) -> list[Floats]:
-            sums = Sums(*map(np.zeros, (size, size * size * 2, 2 * size, LANES)))
-            with _float64_on_cpu():
+    def after_em(self, counts: Counts, prior: ArcTable, smoothing: float, steps: int) -> Counts:
+        """The counts after so many steps of EM, under a prior that is added to each M-step."""
+        return self._run(prior, counts, smoothing, steps)[0]
+
+    def _run(
+        self, prior: ArcTable, counts: Counts | None, smoothing: float, steps: int
+    ) -> tuple[Counts, float]:
+        tags, prior = slice(self._size), prior.with_reach(REACH)
+        table = ArcTable.zeros(self._padded, REACH)
+        table.root[tags], table.arc[tags, tags] = np.exp(prior.root), np.exp(prior.arc)
+        table.first[:, tags], table.skip[tags] = np.exp(prior.first), np.exp(-prior.skip)
+        known = (np.arange(self._padded) < self._size).astype(float)
+        weights = Potentials(*(part.ravel() for part in table.parts))
+        fixed = _Fixed(weights, known, np.float64(smoothing), np.bool_(counts is not None))
+        shares = self._sums(counts), self._zeros
+
+        def count(share: int) -> Sums:
+            sums: Sums = self._zeros
+            with float64_on_cpu():
                 for batches in self._calls[share]:
-                    sums, self._charts[share] = add_counts(
-                        weights, batches, sums, self._charts[share]
+                    sums, self._charts[share] = _step(
+                        fixed, shares, batches, sums, self._charts[share]
                     )
-            return list(map(np.asarray, sums))
+            return Sums(*map(np.asarray, sums))
 
-        shares = in_order(count, [0, 1]) if len(self._calls) > 1 else [count(0)]
-        root, arc, first, likelihood = (
-            np.sum(parts, axis=0) for parts in zip(*shares, strict=True)
-        )
-        arc, first = arc.reshape(size, size, 2), first.reshape(2, size)
-        return Counts(root[tags], arc[tags, tags], first[:, tags]), float(likelihood.sum())
+        for _ in range(steps):
+            second = self._helper.submit(count, 1) if len(self._calls) > 1 else None
+            shares = count(0), second.result() if second else self._zeros
+        total = Sums(*map(np.add, *(map(np.asarray, share) for share in shares)))
+        root, arc, first = _counts(total)
+        return Counts(root[tags], arc[tags, tags], first[:, tags]), float(total.likelihood.sum())
+
+    def _sums(self, counts: Counts | None) -> Sums:
+        """Counts as the kernel has them."""
+        size, tags = self._padded, slice(self._size)
+        sums = Sums(*map(np.zeros, (size, size * size * 2, 2 * size, LANES)))
+        if counts is not None:
+            root, arc, first = _counts(sums)
+            root[tags], arc[tags, tags], first[:, tags] = counts
+        return sums
+
+
+def _counts(sums: Sums) -> Counts:
+    size = len(sums.root)
+    return Counts(sums.root, sums.arc.reshape(size, size, 2), sums.first.reshape(2, size))
 
 
 def _pack(distinct: Sequence[tuple[Ints, Ints]], share: slice) -> Iterator[Batches]:
@@ -94,54 +142,3 @@ def _pack(distinct: Sequence[tuple[Ints, Ints]], share: slice) -> Iterator[Batch
             tags[rows].reshape(BATCHES, LANES, -1).swapaxes(1, 2),
             copies[rows].reshape(BATCHES, LANES),
         )
-
-
-@contextmanager
-def _float64_on_cpu() -> Iterator[None]:
-    """The kernel is many small steps in sequence, which a GPU would only slow down."""
-    with jax.enable_x64(), jax.default_device(_cpu()):
-        yield
-
-
-@cache
-def _cpu() -> Any:
-    """The CPU, even if JAX_PLATFORMS leaves it out. What that names stays the default, if there."""
-    named = jax.config.values["jax_platforms"]
-    for platforms in (
-        [f"{named},cpu", "cpu"] if named and "cpu" not in named.split(",") else [named]
-    ):
-        with _configured({"jax_platforms": platforms}), suppress(RuntimeError):
-            return jax.devices("cpu")[0]
-    return jax.devices()[0]  # The caller has started JAX without a CPU, which is slower but works.
-
-
-@contextmanager
-def _compilations_kept() -> Iterator[None]:
-    """Use our own folder as JAX's persistent cache, if it is safe to load code from it."""
-    folder = private_folder("xla")
-    ours = {
-        "jax_compilation_cache_dir": folder and str(folder),
-        "jax_persistent_cache_min_compile_time_secs": 0.0,
-    }
-    try:
-        with _configured(ours):
-            reset_cache()
-            yield
-    finally:
-        reset_cache()
-
-
-@contextmanager
-def _configured(settings: dict[str, Any]) -> Iterator[None]:
-    """Change JAX's settings, and then put the user's back."""
-
-    def apply(values: dict[str, Any]) -> None:
-        for name, value in values.items():
-            jax.config.update(name, value)  # type: ignore[no-untyped-call]
-
-    theirs = {name: jax.config.values[name] for name in settings}
-    apply(settings)
-    try:
-        yield
-    finally:
-        apply(theirs)

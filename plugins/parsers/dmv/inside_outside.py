@@ -14,7 +14,6 @@ probabilities, not on their logarithms: `LONGEST_TRAINED` keeps them in range.
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -22,7 +21,7 @@ import jax.numpy as jnp
 from jax import Array
 from jax.experimental.xla_metadata import set_xla_metadata
 
-from relsift.plugins.parsers.dmv.loops import each_pair, get, loop, put, take, tally
+from relsift.plugins.parsers.dmv.loops import as_one_step, each_pair, get, loop, put, take, tally
 
 LANES = 80
 REACH = 2  # An arc's weight may depend on whether its words are adjacent.
@@ -74,7 +73,6 @@ class WordFactors(NamedTuple):
     passed: Array  # the product of the skip weights of the words before
 
 
-@partial(jax.jit, donate_argnames="charts")
 def add_counts(
     weights: Potentials, batches: Batches, sums: Sums, charts: Charts
 ) -> tuple[Sums, Charts]:
@@ -115,7 +113,7 @@ def _add_counts(
         sums = sums._replace(root=root, likelihood=likelihood)
         return _outside(words, n, from_root, sums, charts)
 
-    return loop(0, batches.used, add_batch, (sums, charts))
+    return loop(0, batches.used, as_one_step(add_batch), (sums, charts))
 
 
 def _look_up(weights: Potentials, tags: Array, n: Array) -> WordFactors:

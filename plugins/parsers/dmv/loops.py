@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
@@ -20,9 +21,15 @@ def each_pair(n: Array, visit: Callable[..., State], state: State, narrow_first:
             start, side = end - 1 - (index >> 1) if narrow_first else index >> 1, index & 1
             return visit(jnp.where(side, start, end), jnp.where(side, end, start), side, state)
 
-        return loop(0, 2 * end, one, state)
+        return loop(0, 2 * end, as_one_step(one), state)
 
     return loop(1, n, ending, state)
+
+
+def as_one_step(body: Callable[[Array, State], State]) -> Callable[[Array, State], State]:
+    """A long loop body as one call. From JAX 0.12 on, XLA does not compile a loop into its caller
+    if the body has independent steps, which it would rather hand to its threads one by one."""
+    return jax.jit(body)
 
 
 def loop(

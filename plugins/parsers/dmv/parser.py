@@ -12,16 +12,15 @@ class Dmv(TableParser):
 
     def fit(self, corpus: Corpus, seed: int) -> None:
         from relsift.plugins.parsers.dmv.expectation import Expectation  # Parsing needs no JAX.
+        from relsift.plugins.parsers.dmv.runtime import without_accelerators
 
         settings = self.settings
         train = training_set(corpus, settings, seed)
         size = len(train.alphabet.names)
-        expect = Expectation(train.groups, size)
-        counts = (
-            harmonic(train.groups, size) if settings.priors == "none" else expect(train.prior)[0]
-        )
-        for _ in range(settings.iterations):
-            counts, _ = expect(maximise(counts, settings.smoothing) + train.prior)
+        with without_accelerators():
+            expect, prior = Expectation(train.groups, size), train.prior
+            counts = harmonic(train.groups, size) if settings.priors == "none" else expect(prior)[0]
+            counts = expect.after_em(counts, prior, settings.smoothing, settings.iterations)
         self.keep(train.alphabet, maximise(counts, settings.smoothing) + train.prior)
 
     def parse(self, corpus: Corpus) -> Trees:

@@ -75,6 +75,18 @@ def test_the_likelihood_never_falls():
     assert likelihoods[-1] > likelihoods[0] + 10
 
 
+@pytest.mark.parametrize("sentences", [20, 400], ids=["one thread", "two"])
+def test_the_jitted_step_is_the_m_step_and_then_the_e_step(sentences):
+    rng = np.random.default_rng(2)
+    prior = ArcTable(*(rng.normal(size=part.shape) / 3 for part in ArcTable.zeros(SIZE, 2).parts))
+    groups = random_groups([1, 4, 10], sentences)
+    expect, counts = Expectation(groups, SIZE), harmonic(groups, SIZE)
+    jitted = expect.after_em(counts, prior, 0.5, 3)
+    for _ in range(3):
+        counts, _ = expect(maximise(counts, 0.5) + prior)
+    np.testing.assert_allclose(flat(jitted), flat(counts), rtol=1e-9)
+
+
 def test_one_compilation_serves_all_lengths_and_tag_sets(caplog):
     jax.clear_caches()
     for lengths, sentences, size in [([2], 1, 3), ([LONGEST_TRAINED], 5, 17), ([4, 9], 9000, 50)]:
