@@ -1,20 +1,22 @@
-"""The DMV's E-step and Viterbi beside SuPar's Eisner: python benchmarks/dmv.py
+"""The DMV's E-step and Viterbi beside SuPar's Eisner: python benchmarks/dmv.py [PYTHON ...]
 
     pip install torch && pip install --no-deps supar==1.1.4
 
+Each further interpreter, which needs relsift and may have another JAX, is timed in the same run.
 SuPar gets the same arc scores ready made, in unpadded batches of one length, and has no valence to
-handle. Our times include looking the scores up and, in the E-step, adding up the counts and
-the M-step too, as they are one compiled step. Both sides may use all cores.
+handle. Our times include looking the scores up and, in the E-step, adding up the counts and the
+M-step too, as they are one compiled step. Both sides may use all cores.
 """
 
 import argparse
 import importlib.util
+import json
+import subprocess
 import sys
 from functools import partial
 
 import jax
 import numpy as np
-import torch
 from harness import DATA, compare, seconds
 
 from relsift.core.io.inputs import Inputs
@@ -27,10 +29,6 @@ from relsift.plugins.parsers.toolkit import ArcTable, by_length
 
 STEPS = 10
 
-for package in ("supar", "supar.utils"):  # Their __init__ imports what only neural parsers need.
-    sys.modules[package] = importlib.util.module_from_spec(importlib.util.find_spec(package))
-DependencyCRF = importlib.import_module("supar.structs").DependencyCRF
-
 
 def trained(corpus):
     parser = Dmv(DmvSettings())
@@ -40,17 +38,20 @@ def trained(corpus):
 
 
 def peer_seconds(table, groups, quantity):
+    import torch
+
+    for name in ("supar", "supar.utils"):  # Their __init__ imports what only neural parsers need.
+        if name not in sys.modules:
+            sys.modules[name] = importlib.util.module_from_spec(importlib.util.find_spec(name))
+    crf = importlib.import_module("supar.structs").DependencyCRF
+    torch.set_num_threads(CORES)
     # SuPar's matrices are [dependent, head].
     scores = [torch.tensor(table.scores(group).swapaxes(1, 2).copy()) for group in groups]
-
-    def work():
-        for batch in scores:
-            getattr(DependencyCRF(batch.requires_grad_()), quantity)
-
-    return seconds(work)
+    return seconds(lambda: [getattr(crf(batch.requires_grad_()), quantity) for batch in scores])
 
 
-def rows(most):
+def e_steps(most):
+    """For short and long sentences: the task, the table, the sentences, and our seconds."""
     treebank = Inputs([DATA / "treebanks/en_ewt/train.conllu.gz"]).read().take(slice(most))
     parser, groups = trained(treebank)
     table = parser.table
@@ -58,10 +59,18 @@ def rows(most):
         # We would count equal sentences once, so neither side is given any.
         short = [np.unique(group, axis=1) for group in groups if len(group) <= bound]
         expect = Expectation(short, len(table.root))
-        task = f"E-step, {sum(group.shape[1] for group in short):,} sentences of ≤ {bound} tokens"
         start = expect(table)[0], ArcTable.zeros(len(table.root)), 0.1
-        ours = seconds(partial(expect.after_em, *start, STEPS), repeats=5) / STEPS
-        yield task, "SuPar marginals", peer_seconds(table, short, "marginals"), ours
+        task = f"E-step, {sum(group.shape[1] for group in short):,} sentences of ≤ {bound} tokens"
+        yield task, table, short, seconds(partial(expect.after_em, *start, STEPS), 5) / STEPS
+
+
+def rows(most, pythons):
+    command = [__file__, "--only-ours", *[f"--sentences={most}"] * bool(most)]
+    others = [json.loads(subprocess.check_output([python, *command])) for python in pythons]
+    for number, (task, table, groups, ours) in enumerate(list(e_steps(most))):
+        theirs = peer_seconds(table, groups, "marginals")
+        for version, time in [(jax.__version__, ours), *((v, own[number]) for v, own in others)]:
+            yield f"{task}, JAX {version}", "SuPar marginals", theirs, time
 
     news = Inputs([DATA / "relations/nyt/train.jsonl.gz"]).read().take(slice(most))
     news = EnglishTagger().annotate(news)
@@ -73,7 +82,11 @@ def rows(most):
 
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("pythons", nargs="*")
     arguments.add_argument("--sentences", type=int, help="use only the first so many")
-    torch.set_num_threads(CORES)
-    print(f"JAX {jax.__version__}\n")
-    compare(rows(arguments.parse_args().sentences))
+    arguments.add_argument("--only-ours", action="store_true", help=argparse.SUPPRESS)
+    chosen = arguments.parse_args()
+    if chosen.only_ours:
+        print(json.dumps([jax.__version__, [row[-1] for row in e_steps(chosen.sentences)]]))
+    else:
+        compare(rows(chosen.sentences, chosen.pythons))

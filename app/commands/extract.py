@@ -15,6 +15,7 @@ from relsift.core.io.outputs import output_stream
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.extractions import Extraction, to_json_lines
 from relsift.core.model.model import Model
+from relsift.core.run.collector import collecting_rarely
 from relsift.core.run.sharing import on_all_cores, shares_of
 from relsift.extractions import Extractions
 from relsift.extractor import Extractor, find
@@ -27,6 +28,7 @@ from relsift.runs.replacing import files_named, replacing
 
 
 @encoding_scope()
+@collecting_rarely()
 def extract(
     model: AnyPath | Model | Extractor,
     *inputs: Any,

@@ -11,6 +11,7 @@ from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import report_skipped
 from relsift.core.io.sources import AnyPath, files_under
 from relsift.core.model.model import Model
+from relsift.core.run.collector import collecting_rarely
 from relsift.models.opening import model_folder, open_model
 from relsift.runs.replacing import replacing
 from relsift.slots.aliases import AliasTable, read_aliases
@@ -21,6 +22,7 @@ from relsift.slots.queries import Query, read_queries
 
 
 @encoding_scope()
+@collecting_rarely()
 def query(
     model: AnyPath | Model,
     index: AnyPath,

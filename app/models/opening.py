@@ -10,12 +10,14 @@ from relsift.core import UserError, Weights
 from relsift.core.io.sources import AnyPath
 from relsift.core.model.model import Model
 from relsift.core.model.store import MODELS
+from relsift.core.run.collector import collecting_rarely
 from relsift.models.folder import load_model
 from relsift.models.pattern_file import read_patterns
 from relsift.plugins.scorers import VETO
 from relsift.runs.run_folder import MODEL
 
 
+@collecting_rarely()
 def open_model(
     path: AnyPath | Model, names: AnyPath | None = None, overrides: Sequence[str] = ()
 ) -> Model:

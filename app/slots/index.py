@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 
@@ -98,13 +98,20 @@ class Index:
         """Store aliases, in place of any that are spelled alike."""
         rows = ((_phrase(alias.spelling), *alias) for alias in aliases)
         self._connection.executemany("REPLACE INTO aliases VALUES (?, ?, ?)", rows)
+        vars(self).pop("_has_aliases", None)
 
     def aliases(self, name: str) -> list[str]:
         """Every name of the entity that has this one."""
+        if not self._has_aliases:
+            return []
         sql = (
             "SELECT spelling FROM aliases WHERE entity = (SELECT entity FROM aliases WHERE key = ?)"
         )
         return [spelling for (spelling,) in self._connection.execute(sql, [_phrase(name)])]
+
+    @cached_property
+    def _has_aliases(self) -> bool:
+        return self._connection.execute("SELECT 1 FROM aliases").fetchone() is not None
 
     def search(self, names: Sequence[str]) -> Iterator[Corpus]:
         """The passages that hold any of the names, in the order in which they were added."""
@@ -232,5 +239,5 @@ def _phrase(name: str) -> str:
 
 
 def _layers(sentence: Sentence) -> tuple[bool, ...]:
-    layers = sentence.mentions, sentence.tags, sentence.heads, sentence.text, sentence.start_char
-    return bool(sentence.forms), *(layer is None for layer in layers)
+    annotation = sentence.mentions is None, sentence.tags is None, sentence.heads is None
+    return not sentence.forms, sentence.text is None, sentence.start_char is None, *annotation

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,8 +70,10 @@ def corpus_of(sentences: Iterable[Sentence], skipped: Counter[str] | None = None
     rows = list(sentences)
 
     def column(field: str, build: Any) -> Any:
-        values = [getattr(row, field) for row in rows]
-        return None if not rows or any(value is None for value in values) else build(values)
+        if not rows or getattr(rows[0], field) is None:
+            return None
+        values = list(map(attrgetter(field), rows))
+        return None if any(value is None for value in values) else build(values)
 
     def symbols(lists: Iterable[Sequence[str]]) -> Symbols:
         return Symbols.of(chain.from_iterable(lists))
@@ -83,7 +86,7 @@ def corpus_of(sentences: Iterable[Sentence], skipped: Counter[str] | None = None
             return np.array(listed, object).clip(-(2**62), 2**62).astype(np.int64)
 
     def sparse(field: str, build: Any, default: object) -> Any:
-        values = [getattr(row, field) for row in rows]
+        values = list(map(attrgetter(field), rows))
         return build([value or default for value in values]) if any(values) else None
 
     def flat(field: str) -> tuple[Ints, list[Any]]:

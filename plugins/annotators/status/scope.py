@@ -6,7 +6,7 @@ fact is what the clause asserts, and what embeds the clause ("denied that", "if"
 What a clause only presupposes, as in an apposition, is stated whatever is said around it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -29,9 +29,7 @@ _MARKS = {*_PAUSES, *_STOPS, ")"}
 class Unit:
     """A mention, a cue, or any other token."""
 
-    def __init__(
-        self, text: str, roles: frozenset[Role] = frozenset(), is_name: bool = False
-    ) -> None:
+    def __init__(self, text: str, roles: Set[Role] = frozenset(), is_name: bool = False) -> None:
         self.text, self.roles, self.is_name = text, roles, is_name
         self.is_word = not is_name and text[:1].isalpha()
         self.is_content = self.is_word and roles <= _OF_CONTENT  # It may be a verb or a noun.
@@ -46,7 +44,8 @@ class Unit:
         return (found[0], self.text) if found else None
 
 
-_unit = lru_cache(maxsize=1 << 15)(Unit)
+_unit = lru_cache(maxsize=1 << 12)(Unit)
+_WORD = Unit("word")  # The spelling of one that is no cue does not matter.
 _BEYOND = [Unit("")] * (2 * NEAR + 4)
 
 
@@ -57,13 +56,14 @@ class Clauses:
         self, forms: list[str], words: list[str], spans: Iterable[tuple[int, int]], cues: Cues
     ) -> None:
         ends, done = dict(sorted(spans)), 0
+        plain = [_WORD if word[:1].isalpha() else _unit(word) for word in words]
         self.units: list[Unit] = []
         self._unit_of: dict[int, int] = {}  # for the first token of each mention
         for token in sorted({*ends, *cues.may_start(words)}):
             if token < done:
                 self._unit_of[token] = len(self.units) - 1
                 continue
-            self.units += map(_unit, words[done:token])
+            self.units += plain[done:token]
             cue, is_name = cues.at(words, token), token in ends
             if cue and token and forms[token].istitle() and words[token - 1].isalnum():
                 cue = None  # The May of "in May", and not of "may".
@@ -72,9 +72,10 @@ class Clauses:
                 cue, size = None, 1
             roles = cue.roles if cue and len(cue.words) == size else frozenset()
             self._unit_of[token], done = len(self.units), token + size
-            text = " ".join(words[token:done])
+            is_any_word = plain[token] is _WORD and not roles
+            text = _WORD.text if is_any_word else " ".join(words[token:done])
             self.units.append(_unit(text, roles & {Role.POSSESSIVE} if is_name else roles, is_name))
-        self.units += map(_unit, words[done:])
+        self.units += plain[done:]
         self._is_question = "?" in [unit.text for unit in self.units[-2:]]
         self.units += _BEYOND  # Looking past either end finds these.
 
@@ -134,11 +135,10 @@ class Clauses:
 
     def _after(self, right: int) -> Verdict | None:
         for at in range(right + 1, right + 2 * NEAR):
-            if verdict := self.units[at].after:
-                return verdict
-            if (
-                self.units[at].text in _PAUSES and not self.units[at + 1].comment
-            ) or self._ends_clause(at):
+            unit, following = self.units[at], self.units[at + 1]
+            if unit.after:
+                return unit.after
+            if (unit.text in _PAUSES and not following.comment) or self._ends_clause(at):
                 break
         return None
 
@@ -163,12 +163,8 @@ class Clauses:
                     return at
                 if Role.COPULA in self.units[at].roles or not self.units[at].is_content:
                     break
-        if (
-            Role.OF in self.units[owner - 1].roles
-            and Role.SOMEONE_ELSE in self.units[owner - 2].roles
-        ):
-            return owner - 2
-        return None
+        noun, link = self.units[owner - 2], self.units[owner - 1]
+        return owner - 2 if Role.OF in link.roles and Role.SOMEONE_ELSE in noun.roles else None
 
     def _has_predicate(self, left: int, right: int, outside_asides: bool = False) -> bool:
         """Whether the words between the arguments say something, and do not merely modify one."""
@@ -194,9 +190,8 @@ class Clauses:
         return owns and not any(Role.FUNCTION in unit.roles for unit in self.units[at:right])
 
     def _previous(self, text: str, before: int, after: int) -> int | None:
-        return next(
-            (at for at in range(before - 1, after, -1) if self.units[at].text == text), None
-        )
+        places = range(before - 1, after, -1)
+        return next((at for at in places if self.units[at].text == text), None)
 
     def _ends_clause(self, at: int) -> bool:
         unit = self.units[at]
@@ -208,9 +203,8 @@ class Clauses:
         """A comma or a dash, unless it stands in a list of names."""
         if self.units[at].text not in _PAUSES:
             return False
-        goes_on = self.units[at + 1].is_name or (
-            Role.AND in self.units[at + 1].roles and self.units[at + 2].is_name
-        )
+        first, second = self.units[at + 1], self.units[at + 2]
+        goes_on = first.is_name or (Role.AND in first.roles and second.is_name)
         return not (self.units[at - 1].is_name and goes_on)
 
 
