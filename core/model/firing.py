@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product, starmap
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from relsift.core.data.columns import Bools, Ints, Symbols, among, changes, offsets_of, ranges
 from relsift.core.data.corpus import Corpus
@@ -14,6 +14,7 @@ from relsift.core.data.tables import UNTYPED
 from relsift.core.data.text import fold
 from relsift.core.model.rules import Fitting, Predictions, Rules, read_types
 
+MATCHES_AT_ONCE = 1 << 23  # Each takes some 30 bytes on its way to rules.
 DIGITS = 4
 """Weights and scores are rounded to this many decimals, as they are written."""
 
@@ -25,9 +26,17 @@ def rows_of(matrix: csr_array) -> Ints:
 
 def keep_entries(matrix: csr_array, kept: Bools) -> csr_array:
     """A matrix with only some of its stored entries."""
-    entries = np.flatnonzero(kept)
-    before = np.searchsorted(entries, matrix.indptr).astype(matrix.indptr.dtype)
-    return csr_array((matrix.data[entries], matrix.indices[entries], before), shape=matrix.shape)
+    before = np.zeros(len(kept) + 1, matrix.indptr.dtype)
+    before[1:] = kept
+    before = before.cumsum(dtype=before.dtype, out=before)[matrix.indptr]
+    return csr_array((matrix.data[kept], matrix.indices[kept], before), shape=matrix.shape)
+
+
+def column_counts(matrix: csr_array) -> Ints:
+    """The stored entries of each column. `bincount` would first widen all their indexes at once."""
+    parts = np.array_split(matrix.indices, 1 + matrix.nnz // MATCHES_AT_ONCE)
+    counts: Ints = np.sum([np.bincount(part, minlength=matrix.shape[1]) for part in parts], axis=0)
+    return counts
 
 
 class TypeTest:
@@ -57,6 +66,14 @@ class Firing:
 
     def __call__(self, matches: csr_array, fitting: Fitting) -> csr_array:
         """[candidates, rules]: the rule's pattern matches, and the arguments' types fit it."""
+        step = 1 + matches.shape[0] * MATCHES_AT_ONCE // (matches.nnz + 1)
+        if step >= matches.shape[0]:
+            return self._fire(matches, fitting)
+        runs = (slice(start, start + step) for start in range(0, matches.shape[0], step))
+        parts = [self._fire(matches[run], fitting._replace(pair=fitting.pair[run])) for run in runs]
+        return csr_array(vstack(parts, "csr"))
+
+    def _fire(self, matches: csr_array, fitting: Fitting) -> csr_array:
         rules, offsets = _entries_of(self._rules, matches.indices)
         before, (pair, fits) = offsets[matches.indptr], fitting
         if not fits.all():

@@ -25,7 +25,7 @@ from relsift.core.model.rules import Evidence, Predictions, Proposals, Weights
 from relsift.core.run.cache import NO_CACHE, Cache
 from relsift.core.run.funnel import Funnel
 from relsift.core.run.preparer import Preparer, Watcher
-from relsift.core.run.splits import draw_splits, without_pairs_of
+from relsift.core.run.splits import bounded, draw_splits, without_pairs_of
 from relsift.core.run.stages import Stage
 
 TO_EXTRACT: Needs = {"tokens", "mentions", "entities", "relations", "status"}
@@ -91,7 +91,7 @@ class Run:
     @cached_property
     def splits(self) -> dict[str, Corpus]:
         """The annotated corpora, and any held-out split that had to be drawn from train."""
-        splits = dict(self.annotated)
+        splits = {name: bounded(corpus, self.seed) for name, corpus in self.annotated.items()}
         if self.extracts:
             for corpus in splits.values():
                 _require_labels(corpus)

@@ -1,5 +1,6 @@
 """Drawing held-out splits from a corpus that came without them."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,11 +10,14 @@ import numpy as np
 
 from relsift.core.data.columns import Ints, Symbols, among, changes
 from relsift.core.data.corpus import Corpus
+from relsift.core.data.renumbering import compacted
 from relsift.core.data.tables import Facts
 from relsift.core.model.facts import unseen_pairs
 
 HELD_OUT = 0.15  # of the data, for each split: enough to choose a threshold on
 LEAST_DOCUMENTS = 20  # so that each held-out split has three
+MOST_CANDIDATES = 1_200_000  # to learn from under a table, which bounds the time and the memory
+UNSAMPLED = "documents beyond the sample that is learned from (`extract` reads them all)"
 
 AsNew: TypeAlias = Callable[[Corpus, Corpus], Corpus]
 """From the training documents and some held-out ones, to those as they would be without them."""
@@ -39,6 +43,32 @@ def draw_splits(
         if corpus.distant:
             others = [without_pairs_of(train, part, as_new) for part in others]
     return {"train": train} | {n: part.uncounted() for n, part in zip(names, others, strict=True)}
+
+
+def bounded(corpus: Corpus, seed: int) -> Corpus:
+    """Of a text that a table has labelled, the documents to learn from: all, or a sample.
+
+    Up to half of a sample has labels: a document for each fact, then a second, and so on.
+    """
+    if not corpus.distant or len(corpus.candidates) <= MOST_CANDIDATES:
+        return corpus
+    document = np.cumsum(changes(corpus.sentences.document)) - 1
+    of_mention, relations = document[corpus.mentions.sentence], corpus.relations
+    sizes = np.bincount(of_mention[corpus.candidates.head], minlength=document[-1] + 1)
+    luck = np.random.default_rng(seed).random(len(sizes))
+
+    fact = corpus.entity_pairs(relations) * len(relations.type.names) + relations.type.ids
+    fact, owner = np.unique([fact, of_mention[relations.head]], axis=1)
+    owner = owner[np.lexsort((luck[owner], fact))]
+    turn = np.full(len(sizes), np.inf)
+    np.minimum.at(turn, owner, np.arange(len(fact)) - fact.searchsorted(fact))
+    first = np.lexsort((luck, turn))
+    first = first[np.isfinite(turn[first]) & (sizes[first].cumsum() <= MOST_CANDIDATES / 2)]
+    luck[first] = -1
+    order, kept = np.argsort(luck, kind="stable"), np.zeros(len(sizes), bool)
+    kept[order] = sizes[order].cumsum() - sizes[order] < MOST_CANDIDATES
+    sample = compacted(corpus.take(kept[document]))
+    return replace(sample, skipped=sample.skipped + Counter({UNSAMPLED: int((~kept).sum())}))
 
 
 def _with_missed_facts(found: Corpus, listed: Corpus) -> Corpus:

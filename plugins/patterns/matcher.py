@@ -66,13 +66,23 @@ class TrieMatcher:
                 start, items = done, items if done > start else 4 * items
             return parts
 
-        parts = [*chain.from_iterable(in_shares(match, len(counts), least=2048))]
-        found = parts[0] if len(parts) == 1 else np.concatenate([counts[:0], *parts])
+        found = _joined([*chain.from_iterable(in_shares(match, len(counts), least=2048))])
         offsets = offsets_of(counts.view(np.int32)).astype(
             np.int32 if len(found) < 1 << 31 else np.int64
         )
         entries = np.ones(len(found), bool), found.view(np.int32), offsets
         return csr_array(entries, (len(counts), self.patterns))
+
+
+def _joined(parts: list[Unsigned]) -> Unsigned:
+    """As `np.concatenate`, but each part is let go once it is copied."""
+    if len(parts) == 1:
+        return parts[0]
+    whole = np.empty(end := sum(map(len, parts)), np.uint32)
+    while parts:
+        size = len(parts[-1])
+        whole[end - size : end], end = parts.pop(), end - size
+    return whole
 
 
 def _encode(corpus: Corpus, alphabet: SymbolTable, fitting: Fitting) -> Encoded:

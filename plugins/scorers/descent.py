@@ -43,7 +43,8 @@ def descend(
 ) -> None:
     """Move `terms` and `intercepts`, in place, to their mean over every epoch but the first."""
     candidates, patterns = task.matches.shape
-    matches = task.matches.indptr.astype(np.uint64), task.matches.indices.astype(np.uint32)
+    indices = task.matches.indices.astype(np.int32, copy=False)
+    matches = task.matches.indptr.astype(np.uint64), indices.view(np.uint32)
     offsets = offsets_of(np.bincount(terms.pattern, minlength=patterns)).astype(np.uint32)
     weight, intercept = terms.weight.copy(), intercepts.copy()
     rows, rules = (weight, terms.squares), (offsets, terms.relation.astype(np.uint32))

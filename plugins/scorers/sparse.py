@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from relsift.core import Evidence
 from relsift.core.data.columns import Bools, Floats, Ints
-from relsift.core.model.firing import keep_entries
+from relsift.core.model.firing import column_counts, keep_entries
 from relsift.plugins.scorers.descent import Task, Terms, descend
 from relsift.plugins.scorers.evidence import is_exclusive
 
@@ -61,7 +61,7 @@ def fit_sparse(
     task: Task, eligible: Bools, most: int, schedule: Schedule, random: np.random.Generator
 ) -> tuple[Terms, Floats]:
     """At most `most` of the `eligible` [patterns, relations], and an intercept a relation."""
-    matched = np.bincount(task.matches.indices, minlength=len(eligible))
+    matched = column_counts(task.matches)
     pattern, relation = np.nonzero(eligible)
     terms = Terms(
         pattern, relation, np.zeros(len(pattern), np.float32), np.ones(len(pattern), np.float32)

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from relsift.core import Evidence, Proposals, Rules, Scorer, Symbols, Weights
 from relsift.core.data.columns import Bools, Ints, strings
 from relsift.core.model.facts import curve_of, reportable, scored
-from relsift.core.model.firing import DIGITS, fire, predictions_of
+from relsift.core.model.firing import DIGITS, column_counts, fire, predictions_of
 from relsift.core.model.rules import Predictions
 from relsift.core.run.curves import Curve
 from relsift.plugins.scorers import WeightedSettings
@@ -41,7 +41,7 @@ class WeightedScorer(Scorer):
         random, corpus = np.random.default_rng(seed), train.corpus
         relations, support = corpus.relations.type.names, proposals.support.toarray()
         rows, task = sample_task(train, random, self.settings.compete)
-        common = np.bincount(task.matches.indices, minlength=len(support)) >= COMMON
+        common = column_counts(task.matches) >= COMMON
         # A pattern that never has a relation can only be a veto, of any of them.
         eligible = (support > 0) | (common | ~support.any(axis=1))[:, None]
 
