@@ -1,8 +1,6 @@
 """Phrases such as `$1 was born in $2`: their parts, and the one that a relation's name suggests."""
 
 import re
-from collections import Counter
-from itertools import pairwise
 from typing import NamedTuple
 
 from relsift.core import Corpus
@@ -61,8 +59,7 @@ def _auxiliary(words: list[str], text: Corpus) -> str:
     """`is` for "based in", `was` for "born in" and none for "died in", as the text has it."""
     if words[-1] not in PREPOSITIONS:
         return ""
-    tokens = text.words.tolist()
-    before = Counter(one for one, other in pairwise(tokens) if other == words[0])
+    before = text.words[:-1][text.words.among({words[0]})[1:]].counter()
     present, past = before["is"] + before["are"], before["was"] + before["were"]
     if words[-1] != "by" and before and 10 * (present + past) < before.total():
         return ""

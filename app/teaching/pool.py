@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, hstack
 
 from relsift.core import Corpus, Matcher, Proposals, Relations, Symbols, Trees
 from relsift.core.data.columns import Bools, Floats, Ints, among
+from relsift.core.data.renumbering import compacted
 from relsift.core.model.firing import fitting
 from relsift.core.model.model import MATCHED_AT_ONCE
 from relsift.plugins.patterns import GeneralSettings
@@ -20,6 +21,7 @@ from relsift.teaching.subjects import Subject
 
 SIZE = 60_000  # candidates, over all relations: half are the likeliest, and half drawn at random
 LEAST_SIZE = 3_000  # for each relation
+RANKED = 100_000  # the most candidates that a learned relation chooses from
 PROMISING = 0.3  # the share of a relation's candidates whose wordings are proposed, though rare
 
 
@@ -117,9 +119,11 @@ def candidates_for(subject: Subject, text: Corpus) -> Ints:
 def _ranked(text: Corpus, subject: Subject, size: int, random: np.random.Generator) -> Ints:
     """Some of a relation's candidates: the labelled first, and then by its first rules."""
     rows, weight = candidates_for(subject, text), np.array([*subject.rules.values()])
-    matcher = TrieMatcher(list(subject.rules), subject.classes)
-    parts = replace(text, candidates=text.candidates[rows]).parts(MATCHED_AT_ONCE)
-    score = np.concatenate([matcher(part) @ weight for part in parts])
+    if subject.learned and len(rows) > RANKED:  # It has its examples, and its many rules are slow.
+        rows = np.sort(random.choice(rows, RANKED, replace=False))
+    matcher, pairs = TrieMatcher(list(subject.rules), subject.classes), text.candidates[rows]
+    paired = compacted(replace(text, candidates=pairs).take(text.mentions.sentence[pairs.head]))
+    score = np.concatenate([matcher(part) @ weight for part in paired.parts(MATCHED_AT_ONCE)])
     if not subject.learned:
         labelled = text.relations[text.relations.type.encode([subject.name]) == 0]
         score[among(rows, text.find_candidates(labelled))] = np.inf

@@ -289,10 +289,10 @@ class TaughtRun(Run):
             described[at] = typed_by_examples(typed_as_in_text(each, text, findable), own)
         learned = None
         if self._plenty:
-            learned = self._ordinary(self._weighted_choices, self.splits).weights
-            learned = replace(
-                learned, rules=learned.rules[learned.rules.relation.among(self._plenty)]
-            )
+            learned = (run := self._ordinary(self._weighted_choices, self.splits)).weights
+            del run.proposals, run.evidence  # Its matches would wait for the collector of cycles.
+            rules = learned.rules
+            learned = replace(learned, rules=rules[rules.relation.among(self._plenty)])
         with self.watch("teach"):
             return subjects_of(described, learned, text, self.thesaurus)
 

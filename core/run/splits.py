@@ -16,7 +16,7 @@ from relsift.core.model.facts import unseen_pairs
 
 HELD_OUT = 0.15  # of the data, for each split: enough to choose a threshold on
 LEAST_DOCUMENTS = 20  # so that each held-out split has three
-MOST_CANDIDATES = 1_200_000  # to learn from under a table, which bounds the time and the memory
+MOST_CANDIDATES = 1_000_000  # to learn from under a table, which bounds the time and the memory
 UNSAMPLED = "documents beyond the sample that is learned from (`extract` reads them all)"
 
 AsNew: TypeAlias = Callable[[Corpus, Corpus], Corpus]

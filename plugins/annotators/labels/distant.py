@@ -156,9 +156,9 @@ class DistantLabeller(Annotator):
         table = {key: row for row, key in enumerate(self.entities.split("\n"))}
         mentions, entities = corpus.mentions, corpus.entities
         names, listed = mentions.name or corpus.spellings, np.flatnonzero(mentions.filled("listed"))
+        both = Symbols.concat([names, names.map(without_unit)])
         rows = np.r_[
-            names.map(self._key).encode(table),
-            names.map(lambda name: self._key(without_unit(name))).encode(table),
+            both.map(self._key).encode(table),
             corpus.spellings[listed].compact().map(self._key).encode(table),
         ]
         keys = np.unique(
