@@ -4,6 +4,7 @@ import bz2
 import gzip
 import html
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,11 +14,13 @@ from xml.etree import ElementTree
 from relsift.core import Source, UserError
 from relsift.plugins.shared.names import name_key
 from relsift.plugins.shared.tables import read_names
+from relsift.slots.files import is_xml, reopenable
 
 DOMINANCE = 0.9
 """An alias is ambiguous unless this share of its uses mean one entity."""
 
-_LINK = re.compile(r"\[\[([^\[\]|#:\n]+)(?:\|([^\[\]|{}<>\n]+))?\]\]")
+# A title has at most 255 bytes, and a longer anchor is no name.
+_LINK = re.compile(r"\[\[([^\[\]|#:\n]{1,255})(?:\|([^\[\]|{}<>\n]{1,255}))?\]\]")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 _OPENERS: dict[str, Any] = {".bz2": bz2.open, ".gz": gzip.open}
 
@@ -30,8 +33,8 @@ class Alias(NamedTuple):
 def read_aliases(path: Path) -> tuple[list[Alias], int]:
     """Each entity's unambiguous names, its own among them, and how many others were dropped."""
     source = Source(path)
-    is_dump = path.suffix == ".bz2" or source.head.lstrip().startswith(b"<")
-    source.close()
+    is_dump = is_xml(source) or path.suffix == ".bz2"
+    path = reopenable(source)
     uses = _anchors(path) if is_dump else Counter(_listed(path))
     meanings: dict[str, Counter[str]] = defaultdict(Counter)
     spelling: dict[str, str] = {}
@@ -59,7 +62,8 @@ class AliasTable:
 
     def __call__(self, name: str) -> list[str]:
         """Every name of the entity that has this one."""
-        return self._spellings.get(self._entity.get(name_key(name), ""), [])
+        entity = self._entity.get(name_key(name))
+        return [] if entity is None else self._spellings[entity]
 
 
 def _listed(path: Path) -> Iterator[Alias]:
@@ -79,9 +83,10 @@ def _anchors(path: Path) -> Counter[Alias]:
             links.update(_LINK.findall(text))
     uses = Counter[Alias]()
     for (target, anchor), count in links.items():
-        entity = redirects.get(_title(target), _title(target))
+        title = _title(html.unescape(target))
+        entity = redirects.get(title, title)
         shown = " ".join(html.unescape(anchor or target).replace("''", "").split())
-        if shown and not shown.islower():  # "the company" and "his wife" are not names.
+        if entity and shown and not shown.islower():  # "his wife" is not a name.
             uses[Alias(shown, entity)] += count
             uses[Alias(_QUALIFIER.sub("", entity), entity)] += count
     uses.update(Alias(title, entity) for title, entity in redirects.items())
@@ -103,8 +108,10 @@ def _articles(path: Path) -> Iterator[tuple[str, str, str]]:
                         target = "" if redirect is None else redirect.get("title", "")
                         yield page.findtext("{*}title", ""), target, page.findtext(".//{*}text", "")
                     root.clear()
-    except (ElementTree.ParseError, EOFError, OSError) as error:
+    except (ElementTree.ParseError, EOFError, OSError, zlib.error) as error:
         raise UserError(f"not a whole MediaWiki dump: {error}", "Get it again.", path) from None
+    except (LookupError, ValueError) as error:  # from the XML declaration
+        raise UserError(f"the dump cannot be read: {error}", "Save it as UTF-8.", path) from None
 
 
 def _title(link: str) -> str:

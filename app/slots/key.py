@@ -9,6 +9,7 @@ from pathlib import Path
 from relsift.core import Source, UserError
 from relsift.plugins.shared.names import name_key
 from relsift.plugins.shared.tables import Fact, read_facts
+from relsift.slots.files import reopenable
 from relsift.slots.queries import Query
 
 _ITEM = r"\s*\d+\s+(?P<query>[^\s:]+):(?P<slot>\S+)\s+"
@@ -35,10 +36,12 @@ class Key:
 
 def read_key(path: Path, any_document: bool) -> Key:
     """TAC KBP's judgments, or a table of facts."""
-    lines = [(number, line) for number, line in Source(path).lines() if line.strip()]
-    if not (lines and (_OF_2011.fullmatch(lines[0][1]) or _OF_ANY_YEAR.match(lines[0][1]))):
-        return key_of_facts(read_facts(path))
-    layout = _OF_2013 if lines[0][1].strip().count("\t") == 11 else _OF_2011
+    source = Source(path)
+    first = source.head.lstrip().partition(b"\n")[0].decode(errors="replace")
+    if not (_OF_2011.fullmatch(first) or _OF_ANY_YEAR.match(first)):
+        return key_of_facts(read_facts(reopenable(source)))
+    lines = [(number, line) for number, line in source.lines() if line.strip()]
+    layout = _OF_2013 if first.strip().count("\t") == 11 else _OF_2011
     key = Key()
     for number, line in lines:
         if not (found := layout.fullmatch(line)):

@@ -9,6 +9,7 @@ from relsift.core.data.tables import UNTYPED
 from relsift.core.data.text import fold
 from relsift.core.io.sources import AnyPath
 from relsift.plugins.shared.tables import read_names
+from relsift.slots.files import is_xml, reopenable
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,10 @@ class Query:
 def read_queries(path: AnyPath) -> list[Query]:
     """TAC KBP's XML, or a list or table of names, perhaps with types."""
     source = Source(path)
-    if source.head.lstrip().startswith(b"<"):
+    if is_xml(source):
         queries = _read_xml(source)
     else:
-        source.close()
-        listed = (name for name in read_names(source.path) if name.spelling == name.entity)
+        listed = (name for name in read_names(reopenable(source)) if name.spelling == name.entity)
         queries = list({n.entity: Query(n.entity, n.entity, n.type) for n in listed}.values())
     if not queries:
         raise UserError("the file holds no queries", "Give a name on each line.", path)
