@@ -55,6 +55,8 @@ def query(
     asked += read_queries(queries) if queries else []
     if not asked or not all(each.name.strip() for each in asked):
         raise UserError("there is no name to ask about", "Give one, or a file with --queries.")
+    if any("\ud800" <= letter <= "\udfff" for name in entities for letter in name):
+        raise UserError("a name is not UTF-8 text", "Put it in a file, and give --queries.")
     if format not in (None, *FORMATS):
         raise UserError(f"there is no format '{format}'", f"Choose from: {', '.join(FORMATS)}.")
     if isinstance(model, Model):

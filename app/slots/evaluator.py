@@ -18,7 +18,7 @@ from relsift.slots.queries import Query, read_queries
 
 
 class SlotEvaluator(Evaluator):
-    """It scans the documents, which finds what `relsift query` finds in an index of them."""
+    """It answers as `relsift query` does, but scans the documents in place of an index."""
 
     needs = frozenset({"relations"})
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import groupby, islice
+from itertools import groupby, takewhile
 from pathlib import Path
 
 import msgspec
@@ -22,7 +22,7 @@ from relsift.slots.aliases import Alias
 
 APPLICATION_ID = int.from_bytes(INDEX_ID)
 FORMAT = 1
-BATCH = 8192  # passages that are read at a time
+BATCH = 8192  # passages that are read at a time, and the rest of the last one's document
 JOURNALS = ("-wal", "-shm", "-journal")  # the endings of the files that SQLite keeps beside it
 
 _SCHEMA = f"""
@@ -39,6 +39,9 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\
 WORD = regex.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 """What passages are retrieved by. In scripts without spaces, each character."""
 _WORD_OR_SIGN = regex.compile(rf"{WORD.pattern}|[^\s.]")
+_BETWEEN_INITIALS = regex.compile(r"(?<=\b\p{L})[. ]+(?=\p{L}\b)")
+_ACRONYM = regex.compile(r"\b\p{Lu}{2,5}\b")
+_DECODER = msgspec.json.Decoder(Sentence)
 _UNSTORED = ("relations", "candidates", "lemmas", "conllu")
 
 
@@ -114,19 +117,48 @@ class Index:
         return self._connection.execute("SELECT 1 FROM aliases").fetchone() is not None
 
     def search(self, names: Sequence[str]) -> Iterator[Corpus]:
-        """The passages that hold any of the names, in the order in which they were added."""
+        """What holds any of the names, in the order in which it was added."""
+        documents = self._documents(self._passages_with(names))
+        for _, alike in groupby(documents, lambda document: _layers(document[0])):
+            batch: list[Sentence] = []
+            for document in alike:
+                batch += document
+                if len(batch) >= BATCH:
+                    yield corpus_of(batch)
+                    batch = []
+            if batch:
+                yield corpus_of(batch)
+
+    def _passages_with(self, names: Sequence[str]) -> list[int]:
         execute, ids = self._connection.execute, set[int]()
+        names = [spelling for name in names for spelling in _with_and_without_stops(name)]
         phrases = {" ".join(WORD.findall(fold(name))).strip(" _") or _ANY_TEXT for name in names}
         for phrase in phrases | set(map(_mention_term, names)):
             # A phrase holds only word characters, so nothing in a name is an operator.
             found = execute("SELECT rowid FROM terms WHERE terms MATCH ?", [f'"{phrase}"'])
             ids.update(id for (id,) in found)
-        sql = "SELECT record FROM passages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
-        records = execute(sql, [str(sorted(ids))])
-        decoder = msgspec.json.Decoder(Sentence)
-        for _, alike in groupby((decoder.decode(record) for (record,) in records), _layers):
-            while batch := list(islice(alike, BATCH)):
-                yield corpus_of(batch)
+        return sorted(ids)
+
+    def _documents(self, ids: list[int]) -> Iterator[list[Sentence]]:
+        """Unmarked text comes with its whole document, where a pronoun may stand for the name."""
+        sql = "SELECT * FROM passages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
+        unread = 0
+        for id, record in self._connection.execute(sql, [str(ids)]):
+            if id < unread:
+                continue
+            passage = _DECODER.decode(record)
+            if passage.mentions is None and isinstance(first := passage.document, int):
+                document = self._document(first)
+                unread = first + len(document)
+                yield document
+            else:
+                yield [passage]
+
+    def _document(self, first: int) -> list[Sentence]:
+        sql = "SELECT record FROM passages WHERE id >= ? ORDER BY id"
+        with closing(self._connection.execute(sql, [first])) as records:
+            passages = (_DECODER.decode(record) for (record,) in records)
+            return list(takewhile(lambda passage: passage.document == first, passages))
 
 
 @contextmanager
@@ -226,6 +258,12 @@ def _terms(sentence: Sentence) -> str:
         if sentence.text and sentence.spans:
             names.append(sentence.text[sentence.spans[start][0] : sentence.spans[end - 1][1]])
     return " ".join(map(_mention_term, filter(None, names)))
+
+
+def _with_and_without_stops(name: str) -> set[str]:
+    """`IBM` and `I.B.M.` are one name, but their terms differ."""
+    spread = _ACRONYM.sub(lambda letters: ".".join(letters[0]), name)
+    return {name, spread, _BETWEEN_INITIALS.sub("", name)}
 
 
 @lru_cache(maxsize=1 << 16)

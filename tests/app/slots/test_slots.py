@@ -236,3 +236,40 @@ def test_text_that_was_removed_cannot_be_read_in_the_file(cli, rest, others):
 def test_a_query_counts_the_aliases_that_it_drops(cli, curies):
     Path("more.tsv").write_text("name\talias\nMarie Curie\tCurie\nPierre Curie\tCurie\n")
     assert "ambiguous: 1" in cli("query", "p.tsv", "ix", "Curie", "--aliases", "more.tsv").err
+
+
+@pytest.mark.parametrize("batch", [1, 8192])
+def test_a_short_name_or_a_pronoun_in_another_paragraph_is_found(curies, monkeypatch, batch):
+    monkeypatch.setattr("relsift.slots.index.BATCH", batch)
+    paragraphs = [
+        "Ada Byron was a poet. She wrote much.",
+        "She married William King.",
+        "The years went by.",
+        "Byron married Charles Babbage.",
+    ]
+    Path("ada.txt").write_text("\n\n".join(paragraphs))
+    Path("bo.txt").write_text("Byron married Anne Milbanke. So they say.")
+    relsift.index("ada.txt", "bo.txt", output="ix")
+    answers = relsift.query("p.tsv", "ix", "Ada Byron", type="PER")
+    assert {(fill.filler, fill.mentions) for fill in answers} == {
+        ("William King", 1),
+        ("Charles Babbage", 1),
+    }
+
+
+@pytest.mark.parametrize("marked", [False, True])
+@pytest.mark.parametrize("written", ["JRR Tolkien", "J. R. R. Tolkien"])
+def test_initials_are_found_with_or_without_their_full_stops(curies, written, marked):
+    tokens = [*written.split(), "married", "Edith"]
+    spans = [(0, len(tokens) - 2), (len(tokens) - 1, len(tokens))]
+    entities = [{"start": start, "end": end, "type": "PER"} for start, end in spans]
+    record = {"tokens": tokens, "entities": entities} if marked else {"text": " ".join(tokens)}
+    Path("a.jsonl").write_text(json.dumps(record))
+    relsift.index("a.jsonl", output="ix")
+    for name in ("JRR Tolkien", "J.R.R. Tolkien", "j. r. r. tolkien"):
+        assert [fill.filler for fill in relsift.query("p.tsv", "ix", name, type="PER")] == ["Edith"]
+
+
+def test_a_name_that_is_not_text_is_refused(cli, curies):
+    done = cli("query", "p.tsv", "ix", "Ir\udce8ne")  # as Python gives a Latin-1 argument
+    assert done.status == 2 and "not UTF-8" in done.err
