@@ -53,12 +53,19 @@ class LlmSettings:
     schema: bool = True
 
     def __post_init__(self) -> None:
-        check_bounds(self, concurrency=(1, 64), timeout=(0.01, math.inf), retries=(0, 100))
+        check_bounds(self, concurrency=(1, 64), timeout=(0.01, 86_400), retries=(0, 100))
         check_bounds(self, max_tokens=(1, math.inf), temperature=(0, 2))
-        parts = urlsplit(self.url or "http://unset")
+        url = self.url or "http://unset"
+        try:
+            parts = urlsplit(url)
+            parts.port  # noqa: B018  This checks it.
+        except ValueError:
+            raise ValueError("url has a malformed host or port") from None
+        if not url.isprintable():
+            raise ValueError("url holds a control character")
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise ValueError("url must start with http:// or https://")
-        if parts.username or parts.query:  # A run stores its settings.
+        if "@" in parts.netloc or parts.query:  # A run stores its settings.
             raise ValueError(f"url may hold no key or query; put the key in {self.key_variable}")
 
 

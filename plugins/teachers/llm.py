@@ -82,7 +82,11 @@ class LlmTeacher(Teacher):
 
     @property
     def _key(self) -> str:
-        return os.environ.get(self.settings.key_variable, "").strip()
+        variable = self.settings.key_variable
+        key = os.environ.get(variable, "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise UserError(f"{variable} holds a character that no key has", "Copy the key again.")
+        return key
 
     def _request(self, question: Question) -> dict[str, Any]:
         settings = self.settings
@@ -133,5 +137,5 @@ def _verdict_in(body: bytes) -> float | None:
     try:
         content = msgspec.json.decode(body, type=_Completion).choices[0].message.content
         return float(msgspec.json.decode(content.lower(), type=_Verdict).verdict == "yes")
-    except (msgspec.DecodeError, UnicodeDecodeError, IndexError):
+    except (msgspec.DecodeError, UnicodeDecodeError, IndexError, RecursionError):
         return None

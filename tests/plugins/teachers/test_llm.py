@@ -1,6 +1,7 @@
 """Against a mock of the chat API, on loopback."""
 
 import json
+import random
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 from relsift import testing
+from relsift.plugins.teachers import LlmSettings
+from relsift.plugins.teachers.llm import _verdict_in
 
 pytest.importorskip("openai")
 
@@ -144,3 +147,34 @@ def test_there_is_no_default_address(endpoint, cli, monkeypatch):
         "may hold no key"
         in endpoint.run(f"teacher.url={endpoint.url.replace('//', '//me:pw@')}").err
     )
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"url": "http://:secret@127.0.0.1/v1"},
+        {"url": "http://127.0.0.1:80a/v1"},
+        {"url": "http://127.0.0.1/v\x001"},
+        {"timeout": float("inf")},
+    ],
+)
+def test_settings_that_cannot_work_are_refused(settings):
+    with pytest.raises(ValueError, match=next(iter(settings))):
+        LlmSettings(**settings)
+
+
+@pytest.mark.parametrize("key", [f"“{KEY}”", f"{KEY}\nmore"])
+def test_a_key_that_no_header_can_hold_is_named(endpoint, monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    done = endpoint.run("teacher.retries=0")
+    assert done.status == 2 and "OPENAI_API_KEY" in done.err and KEY not in done.err
+
+
+def test_a_damaged_reply_never_gives_the_other_verdict():
+    choose, whole = random.Random(0), json.dumps(saying('{"verdict": "no"}')[1]).encode()
+    noise = [b"", b"\xff", b"\\ud800", b"null", b'"', b"\\", b'"x":' + b"[" * 50_000]
+    assert _verdict_in(whole) == 0
+    for _ in range(3000):
+        start = choose.randint(0, len(whole))
+        damaged = whole[:start] + choose.choice(noise) + whole[start + choose.choice([0, 1, 5]) :]
+        assert _verdict_in(damaged) in (0, None)
