@@ -39,12 +39,17 @@ def without_accelerators() -> Iterator[None]:
 
 @contextmanager
 def float64_on_cpu() -> Iterator[None]:
-    """For the calling thread."""
+    """For the calling thread, with JAX's usual rules for mixing shapes and types."""
     try:
         device = jax.devices("cpu")[0]
     except RuntimeError:  # The caller has started JAX without a CPU, which is slower but works.
         device = jax.devices()[0]
-    with jax.enable_x64(), jax.default_device(device):
+    with (
+        jax.enable_x64(),
+        jax.default_device(device),
+        jax.numpy_rank_promotion("allow"),
+        jax.numpy_dtype_promotion("standard"),
+    ):
         yield
 
 

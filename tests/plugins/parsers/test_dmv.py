@@ -4,6 +4,7 @@ import jax
 import numpy as np
 import pytest
 
+from relsift.plugins.parsers.dmv import expectation
 from relsift.plugins.parsers.dmv.estimation import harmonic, maximise
 from relsift.plugins.parsers.dmv.expectation import Expectation
 from relsift.plugins.parsers.settings import LONGEST_TRAINED
@@ -87,6 +88,17 @@ def test_the_jitted_step_is_the_m_step_and_then_the_e_step(sentences):
     np.testing.assert_allclose(flat(jitted), flat(counts), rtol=1e-9)
 
 
+@pytest.mark.parametrize("sentences", [9, 1], ids=["both have some", "one has none"])
+def test_two_threads_count_what_one_does(monkeypatch, sentences):
+    rng, groups = np.random.default_rng(0), random_groups([1, 3, 7], sentences)
+    table = ArcTable(*(rng.normal(size=part.shape) for part in ArcTable.zeros(SIZE).parts))
+    counts, likelihood = Expectation(groups, SIZE)(table)
+    monkeypatch.setattr(expectation, "WORTH_TWO_THREADS", 0)
+    shared, shared_likelihood = Expectation(groups, SIZE)(table)
+    np.testing.assert_allclose(flat(shared), flat(counts))
+    assert shared_likelihood == pytest.approx(likelihood)
+
+
 def test_one_compilation_serves_all_lengths_and_tag_sets(caplog):
     jax.clear_caches()
     for lengths, sentences, size in [([2], 1, 3), ([LONGEST_TRAINED], 5, 17), ([4, 9], 9000, 50)]:
@@ -109,3 +121,10 @@ def test_the_users_jax_settings_are_left_alone():
     Expectation(random_groups([3], 2), SIZE)
     assert jax.config.values == before
     assert jax.numpy.zeros(1).dtype == np.float32
+
+
+def test_the_users_strictness_about_arrays_does_not_stop_it():
+    jax.clear_caches()
+    with jax.numpy_rank_promotion("raise"), jax.numpy_dtype_promotion("strict"):
+        counts, _ = Expectation(random_groups([3], 2), SIZE)(ArcTable.zeros(SIZE))
+    assert counts.root.sum() == pytest.approx(2)
