@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from relsift.core.data.columns import Ints
-from relsift.plugins.shared.compiled import inlined, kernel
+from relsift.plugins.shared.compiled import inlined, subroutine
 from relsift.plugins.shared.hashing import Hashes, multilinear
 from relsift.plugins.shared.linear import place
 
@@ -49,14 +49,14 @@ def fill(atoms: Hashes, measures: tuple[Any, ...], slots: tuple[int, ...], words
         at += _WIDTH
 
 
-@kernel
+@subroutine
 def locate(templates: Ints, atoms: Hashes, table_size: int, places: Hashes) -> None:
     """Each template's feature, by multilinear hashing."""
     for t in range(len(templates)):
         places[t] = place(multilinear(t, atoms, templates, t), table_size)
 
 
-@kernel
+@subroutine
 def attach(tree: Ints, words: Hashes, head: int | np.int64, dependent: int) -> None:
     """Add an arc that is longer than the head's others on that side."""
     side = 0 if dependent < head else RIGHT - LEFT

@@ -21,7 +21,7 @@ from relsift.plugins.parsers.malt.features import (
     fill,
     locate,
 )
-from relsift.plugins.shared.compiled import kernel
+from relsift.plugins.shared.compiled import kernel, subroutine
 from relsift.plugins.shared.hashing import Hashes
 from relsift.plugins.shared.linear import Classifier, Learner, best, hinge_step, limited, score
 
@@ -71,7 +71,7 @@ def label(words: Hashes, offsets: Ints, heads: Ints, labeller: Classifier) -> Sy
     return Symbols(found, labeller.classes)
 
 
-@kernel
+@subroutine
 def _tree_of(words: Hashes, heads: Ints) -> Ints:
     """Here a word's BELOW is its sibling next inward."""
     tree = np.zeros((len(words) + 1, FIELDS), np.int64)
@@ -88,7 +88,7 @@ def _tree_of(words: Hashes, heads: Ints) -> Ints:
     return tree
 
 
-@kernel
+@subroutine
 def _observe(tree: Ints, words: Hashes, d: int, atoms: Hashes) -> None:
     h = tree[d, HEAD]
     g = tree[h, HEAD]

@@ -21,7 +21,7 @@ from relsift.plugins.parsers.malt.features import (
     compile_templates,
     fill,
 )
-from relsift.plugins.shared.compiled import inlined, kernel
+from relsift.plugins.shared.compiled import inlined, subroutine
 from relsift.plugins.shared.hashing import Hashes
 
 Configuration: TypeAlias = tuple[int, int, int]
@@ -70,7 +70,7 @@ def templates(classes: bool, guided: bool = False) -> Ints:
     return compile_templates(_PLAIN + _CLASSES * classes + _GUIDED * guided, _SLOTS, _MEASURES)
 
 
-@kernel
+@subroutine
 def observe(tree: Ints, words: Hashes, configuration: Configuration, atoms: Hashes) -> None:
     """Fill `atoms` with all that the templates may ask about."""
     s0, b0, b1 = configuration

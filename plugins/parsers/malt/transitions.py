@@ -16,7 +16,7 @@ from relsift.core.data.columns import Bools, Floats, Ints
 from relsift.core.run.threads import in_shares
 from relsift.plugins.parsers.malt.features import ATOMS, BELOW, FIELDS, HEAD, attach, locate
 from relsift.plugins.parsers.malt.observation import Configuration, observe
-from relsift.plugins.shared.compiled import inlined, kernel
+from relsift.plugins.shared.compiled import inlined, kernel, subroutine
 from relsift.plugins.shared.hashing import Hashes
 from relsift.plugins.shared.linear import Classifier, Learner, best, drop_out, hinge_step
 
@@ -70,7 +70,7 @@ def _allow(tree: Ints, configuration: Configuration, length: int, legal: Bools) 
     legal[REDUCE] = tree[top, HEAD] > 0
 
 
-@kernel
+@subroutine
 def _move(tree: Ints, words: Hashes, configuration: Configuration, move: int) -> Configuration:
     """The next configuration that has a choice. In the last one, the stack is empty."""
     top, front, unread = configuration
@@ -93,7 +93,7 @@ def _move(tree: Ints, words: Hashes, configuration: Configuration, move: int) ->
     return top, front, unread
 
 
-@kernel
+@subroutine
 def _costs(tree: Ints, gold: Ints, configuration: Configuration, costs: Ints) -> None:
     """How many gold arcs each move puts out of reach. The root's head comes after the last word."""
     top, front, unread = configuration

@@ -7,6 +7,10 @@ from relsift.core.data.trees import find_non_tree
 from relsift.plugins.parsers.malt import transitions
 from relsift.plugins.parsers.malt.features import ATTRIBUTES, FIELDS, HEAD
 from relsift.plugins.parsers.malt.transitions import LEFT_ARC, REDUCE, RIGHT_ARC, SHIFT
+from relsift.plugins.shared.compiled import kernel
+
+# Python cannot call a subroutine.
+after_move, fill_costs = kernel(transitions._move.py_func), kernel(transitions._costs.py_func)
 
 
 def projective_trees(n):
@@ -29,7 +33,7 @@ def outcomes(n, choose):
         legal = [RIGHT_ARC, REDUCE if tree[top, HEAD] else LEFT_ARC] + [SHIFT] * (unread <= n)
         for move in choose(tree, configuration, legal):
             copy = tree.copy()
-            yield from follow(copy, transitions._move(copy, words, configuration, move))
+            yield from follow(copy, after_move(copy, words, configuration, move))
 
     return set(follow(np.zeros((n + 1, FIELDS), np.int64), (1, 2, 3)))
 
@@ -44,7 +48,7 @@ def test_every_path_of_free_moves_ends_in_the_gold_tree():
 
         def free(tree, configuration, legal, gold=gold):
             costs = np.zeros(4, np.int64)
-            transitions._costs(tree, np.array(gold, np.int32), configuration, costs)
+            fill_costs(tree, np.array(gold, np.int32), configuration, costs)
             return [move for move in legal if costs[move] == 0]
 
         assert outcomes(5, free) == {gold}
