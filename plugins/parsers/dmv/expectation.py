@@ -27,6 +27,8 @@ from relsift.plugins.parsers.toolkit import ArcTable
 BATCHES = 128  # in one call of the kernel
 WORTH_TWO_THREADS = 300_000  # the sum of the cubes of the sentences' lengths
 TAGS = 64  # Tables are padded to a multiple of this, so that tag sets share a compilation.
+# XLA would share a look-up in a large table among its threads, and then fail to link the kernel.
+_UNSHARED = {"xla_disable_hlo_passes": "cpu-parallel-task-assigner"}
 
 
 class _Fixed(NamedTuple):
@@ -38,7 +40,7 @@ class _Fixed(NamedTuple):
     maximises: Any  # If not, the prior alone weighs the trees.
 
 
-@partial(jax.jit, donate_argnames="charts")
+@partial(jax.jit, donate_argnames="charts", compiler_options=_UNSHARED)
 def _step(
     fixed: _Fixed, earlier: tuple[Sums, Sums], batches: Batches, sums: Sums, charts: Charts
 ) -> tuple[Sums, Charts]:

@@ -9,6 +9,7 @@ from relsift.plugins.parsers.dmv.estimation import harmonic, maximise
 from relsift.plugins.parsers.dmv.expectation import Expectation
 from relsift.plugins.parsers.settings import LONGEST_TRAINED
 from relsift.plugins.parsers.toolkit import ArcTable
+from relsift.plugins.parsers.toolkit.alphabet import MOST_TAGS
 
 SIZE = 4
 
@@ -128,3 +129,10 @@ def test_the_users_strictness_about_arrays_does_not_stop_it():
     with jax.numpy_rank_promotion("raise"), jax.numpy_dtype_promotion("strict"):
         counts, _ = Expectation(random_groups([3], 2), SIZE)(ArcTable.zeros(SIZE))
     assert counts.root.sum() == pytest.approx(2)
+
+
+def test_the_largest_tag_set_counts_as_a_small_one_does():
+    groups, size = random_groups([2, 5], 10), MOST_TAGS + 1
+    few, _ = Expectation(groups, SIZE)(ArcTable.zeros(SIZE))
+    many, _ = Expectation([tags + size - SIZE for tags in groups], size)(ArcTable.zeros(size))
+    np.testing.assert_allclose(many.arc[-SIZE:, -SIZE:], few.arc)
