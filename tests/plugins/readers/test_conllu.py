@@ -60,10 +60,11 @@ def test_files_as_people_save_them_are_recognised_and_written_back_clean(saved):
     assert written(corpus, corpus.gold) == TREEBANK
 
 
-def test_sentences_and_line_numbers_survive_the_edges_of_blocks(monkeypatch):
-    whole = read(TREEBANK * 500)
+def test_sentences_and_line_numbers_survive_the_edges_of_blocks(monkeypatch, tmp_path):
+    (file := tmp_path / "bank.conllu").write_bytes(TREEBANK.encode() * 500)
+    whole = Inputs([file]).read()
     monkeypatch.setattr(conllu, "BLOCK_BYTES", 1000)
-    assert list(sentences_of(read(TREEBANK * 500))) == list(sentences_of(whole))
+    assert list(sentences_of(Inputs([file]).read())) == list(sentences_of(whole))
 
 
 @pytest.mark.parametrize(

@@ -72,10 +72,12 @@ def test_a_fault_is_named_with_its_line(bad, message):
         read(line() + b"\n" + bad + line())
 
 
-def test_lines_are_counted_across_blocks():
-    source = Source("in.jsonl", line() * 2000 + b"nonsense\n")
+def test_lines_are_counted_across_blocks(tmp_path):
+    (tmp_path / "in.jsonl").write_bytes(line() * 2000 + b"nonsense\n")
+    blocks = list(Source(tmp_path / "in.jsonl").blocks(50_000))
+    assert len(blocks) > 2
     with pytest.raises(UserError, match=":2001:"):
-        for number, block in source.blocks():
+        for number, block in blocks:
             list(sentences.SentenceReader().read(Source("in.jsonl", block, number)))
 
 

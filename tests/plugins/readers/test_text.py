@@ -43,11 +43,11 @@ def test_lines_without_full_stops_stand_alone():
     assert len(read(WRAPPED, format="lines")) == 14
 
 
-def test_a_paragraph_is_not_cut_at_the_end_of_a_block(monkeypatch):
+def test_a_paragraph_is_not_cut_at_the_end_of_a_block(monkeypatch, passages):
     text, blocks = WRAPPED * 300, Source.blocks
     whole = read(text)
     monkeypatch.setattr(Source, "blocks", lambda source: blocks(source, 1000))
-    pieces = read(text)
+    pieces = passages("a.txt", text)  # Only a file comes in blocks.
     for column in ("text", "line", "start_char"):
         assert getattr(pieces, column).tolist() == getattr(whole, column).tolist()
 
