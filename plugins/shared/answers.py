@@ -1,9 +1,11 @@
 """`answers.tsv`: a person's work, in words and characters, so that it outlives any model."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
+from unicodedata import normalize
 
 import msgspec
 
@@ -173,11 +175,8 @@ def checked(answer: Answer) -> Answer:
         phrases_in(answer.value)
     if answer.sentence and not any(map(str.isalnum, answer.sentence)):
         raise UserError("the sentence has no words", "Write it as it stands in the document.")
-    if answer.sentence and (
-        lost := [x for x in (answer.head, answer.tail) if x not in answer.sentence]
-    ):
-        raise UserError(f"the sentence does not have '{lost[0]}'", "Write it as it stands there.")
-    return answer
+    head, tail = (_as_written(words, answer.sentence) for words in (answer.head, answer.tail))
+    return msgspec.structs.replace(answer, head=head, tail=tail)
 
 
 def answer_to(question: Question, verdict: str = "", kind: Kind = "sentence") -> Answer:
@@ -219,6 +218,16 @@ def described_in(relations: Path | None, answers: Iterable[Answer]) -> list[Desc
         if each.kind == "relation"
     )
     return merge_descriptions([*(read_descriptions(relations) if relations else ()), *added])
+
+
+def _as_written(words: str, sentence: str) -> str:
+    """With the sentence's kinds of spaces and accents, which whoever types the words cannot see."""
+    if not sentence or words in sentence:
+        return words
+    for form in (normalize("NFC", words), normalize("NFD", words)):
+        if found := re.search(r"\s+".join(map(re.escape, form.split())), sentence):
+            return found[0]
+    raise UserError(f"the sentence does not have '{words}'", "Write it as it stands there.")
 
 
 def _within(cell: str, least: float, most: float) -> bool:

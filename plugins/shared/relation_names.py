@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 NEGATIVES = frozenset({"NA", "N/A", "None", "Other", "no_relation"})
 """What corpora write where there is no relation."""
@@ -21,7 +22,7 @@ def relation_key(relation: str) -> str:
     >>> relation_key("Born_in") == relation_key("born in") == relation_key("bornIn")
     True
     """
-    return re.sub(r"[\s_\-‐‑]", "", relation.casefold()) or relation
+    return re.sub(r"[\s_\-‐‑]", "", normalize("NFC", relation.casefold())) or relation
 
 
 def commonest_spellings(relations: Iterable[str]) -> dict[str, str]:

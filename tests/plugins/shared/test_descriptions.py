@@ -60,3 +60,11 @@ def test_answers_may_be_typed_and_keep_their_remarks(tmp_path):
     file.write_text("sentence,head,relation,tail,verdict\nA met B,A,met,C,yes\n")
     with pytest.raises(UserError, match=r"a.csv:2: the sentence does not have 'C'"):
         read_answers(file)
+
+
+@pytest.mark.parametrize("name", ["Zoë\xa0Li", "Zoë  Li", "Zoe\u0308 Li"])
+def test_a_typed_argument_is_spelled_as_its_sentence_has_it(tmp_path, name):
+    rows = f"sentence,head,relation,tail,verdict\n{name} met Bo Wu.,Zoë Li,met,Bo\xa0Wu,yes\n"
+    (tmp_path / "a.csv").write_text(rows, "utf-8")
+    (answer,) = read_answers(tmp_path / "a.csv")
+    assert (answer.head, answer.tail) == (name, "Bo Wu")

@@ -171,6 +171,7 @@ def test_a_guess_is_warned_of_and_the_documented_order_is_not(sheet, caplog):
 def test_a_relation_goes_by_its_commonest_spelling(sheet):
     text = "A,born in,B / C,Born_in,D / E,BORN-IN,F / G,Born_in,H"
     assert {fact.relation for fact in read_facts(sheet(table(text)))} == {"Born_in"}
+    assert triples(sheet, "A,né_à,B / C,ne\u0301_a\u0300,D") == "A,né_à,B / C,né_à,D"
 
 
 @pytest.mark.parametrize(
