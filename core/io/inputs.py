@@ -121,7 +121,7 @@ class Inputs:
             with closing(source):
                 reader = None if _is_blank(source) else self._reader_of(source)
                 if reader:
-                    yield from _batches(reader, source)
+                    yield from self._read(reader, source)
         except UserError as error:
             alone = not in_folder and len(self.items) == 1
             if error.topic == "prose" and not alone:
@@ -150,6 +150,16 @@ class Inputs:
         self.skipped.pop(_not_read(files, cause), None)
         files.append(file)
         self.skipped[_not_read(files, cause)] = len(files)
+
+    def _read(self, reader: Reader, source: Source) -> Iterator[Batch]:
+        if reader.line_based and len(source.head) >= HEAD_BYTES // 2:
+            yield from (Batch(unread=(reader, piece)) for piece in source.pieces())
+            return
+        for corpus in reader.read(source):
+            if len(corpus):
+                yield Batch([corpus])
+            else:  # No batch would carry its counts.
+                self.skipped.update(+corpus.skipped)
 
     def _batches_in(self, item: Input) -> Iterator[Batch]:
         if isinstance(item, Corpus):
@@ -210,12 +220,6 @@ def _plain_texts(corpus: Corpus) -> Iterable[str]:
 
 def _is_blank(source: Source) -> bool:
     return len(source.head) < HEAD_BYTES // 2 and not source.head.strip()
-
-
-def _batches(reader: Reader, source: Source) -> Iterator[Batch]:
-    if reader.line_based and len(source.head) >= HEAD_BYTES // 2:
-        return (Batch(unread=(reader, piece)) for piece in source.pieces())
-    return (Batch([corpus]) for corpus in reader.read(source) if len(corpus))
 
 
 def _not_read(files: list[str], cause: str) -> str:

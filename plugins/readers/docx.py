@@ -11,6 +11,7 @@ from relsift.plugins.readers.text import paragraphs
 from relsift.plugins.readers.xml import elements
 from relsift.plugins.shared.office import has_part, office_file
 
+HIDDEN = "paragraphs of Word documents whose hidden text is not read"
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Deleted text, an old copy of a text box, and the readings above Japanese words.
 _UNSEEN = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt")
@@ -27,25 +28,31 @@ class DocxReader(Reader):
         return source.suffix in (".docx", ".docm") or has_part(source, b"word/")
 
     def read(self, source: Source) -> Iterator[Corpus]:
-        texts = list[str]()
+        texts, hidden = list[str](), 0
         with office_file(source, ".docx") as file, zipfile.ZipFile(file) as archive:
             links = elements(archive.open("_rels/.rels"), source, "{*}Relationship")
-            targets = {link.get("Type").rpartition("/")[2]: link.get("Target") for link in links}
+            targets = {x.attrib["Type"].rpartition("/")[2]: x.attrib["Target"] for x in links}
             notes = filter(archive.namelist().__contains__, _NOTES)
             for part in (targets["officeDocument"].lstrip("/"), *notes):
                 for paragraph in elements(archive.open(part), source, "{*}p"):
-                    texts += layout.unwrapped(_text(paragraph))
+                    runs = _runs(paragraph)
+                    shown = list(filter(_is_shown, runs))
+                    texts += layout.unwrapped(_text(shown))
+                    hidden += len(shown) < len(runs)
                     paragraph.clear()  # Or a text box would be read again with its anchor.
-        return paragraphs(source, texts)
+        return paragraphs(source, texts, {HIDDEN: hidden})
 
 
-def _text(paragraph: Any) -> str:
-    runs = (
-        run
-        for run in paragraph.iter("{*}r")
-        if next(run.iterancestors(*_UNSEEN), None) is None
-        and _property(run, "vanish") in (None, "0", "false", "off")
-    )
+def _runs(paragraph: Any) -> list[Any]:
+    runs = paragraph.iter("{*}r")
+    return [run for run in runs if next(run.iterancestors(*_UNSEEN), None) is None]
+
+
+def _is_shown(run: Any) -> bool:
+    return _property(run, "vanish") in (None, "0", "false", "off")
+
+
+def _text(runs: list[Any]) -> str:
     pieces = []
     for position, alike in groupby(runs, lambda run: _property(run, "vertAlign")):
         text = "".join(_content(part) for run in alike for part in run.iterchildren("{*}*"))

@@ -12,6 +12,7 @@ from relsift.core.io.decoding import ENCODING, Utf8Stream
 from relsift.plugins.readers import layout
 from relsift.plugins.readers.text import paragraphs
 
+LEFT_OUT = "parts of web pages outside the article, such as menus, scripts and hidden text"
 MAX_DEPTH = 2048  # libxml2's own
 _START = re.compile(
     rb"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*+<(!doctype\s+html|html|head|body)\b", re.I | re.S
@@ -54,8 +55,9 @@ class HtmlReader(Reader):
 
     def read(self, source: Source) -> Iterator[Corpus]:
         root = _parsed(source)
-        blocks = [] if root is None else _article(root)
-        return paragraphs(source, [text for b in blocks for text in layout.unwrapped(b.text)])
+        blocks, left_out = ([], 0) if root is None else _article(root)
+        texts = [text for block in blocks for text in layout.unwrapped(block.text)]
+        return paragraphs(source, texts, {LEFT_OUT: left_out})
 
 
 def _parsed(source: Source) -> Any:
@@ -84,21 +86,21 @@ def _as_utf8(source: Source) -> bytes:
     return source.decode(Utf8Stream(io.BytesIO(data).read).readall()).encode()
 
 
-def _article(root: Any) -> list[_Block]:
-    """An element that looks like furniture is kept only if it is a wrapper around most prose."""
-    prose = _prose(_blocks(root, set()))
-    wrappers = {
-        outer
-        for main in root.xpath(f"{_MAIN[0]} | //*[@itemprop='articleBody'] | //h1")
-        for outer in (main, *main.iterancestors())
-        if 10 * prose[outer] > prose[root]
-    }
+def _article(root: Any) -> tuple[list[_Block], int]:
+    """The article's blocks, and how many other parts of the page have text.
+
+    An element that looks like furniture is kept only if it is a wrapper around most prose.
+    """
+    shown, unseen = _blocks(root, set())
+    prose = _prose(root, shown)
+    mains = _totals(root, Counter(root.xpath(f"{_MAIN[0]} | //*[@itemprop='articleBody'] | //h1")))
+    wrappers = {outer for outer in mains if 10 * prose[outer] > prose[root]}
     furniture = {
         element
         for element in root.iter("*")
         if element not in wrappers and _is_furniture(element, prose[element] / (prose[root] or 1))
     }
-    prose = _prose(blocks := _blocks(root, furniture))
+    prose = _prose(root, blocks := _blocks(root, furniture)[0])
     for query in _MAIN:
         parts = set(root.xpath(query))
         outermost = [part for part in parts if parts.isdisjoint(part.iterancestors())]
@@ -106,13 +108,15 @@ def _article(root: Any) -> list[_Block]:
         if (5 if len(outermost) == 1 else 2) * sum(map(prose.__getitem__, outermost)) > prose[root]:
             inside = {element for part in outermost for element in part.iter()}
             blocks = [b for b in blocks if b.element in inside or b.element.tag == "h1"]
-    return [block for block in blocks if not _is_menu(block)]
+    blocks = [block for block in blocks if not _is_menu(block)]
+    return blocks, unseen + len(shown) - len(blocks)
 
 
-def _blocks(root: Any, left_out: set[Any]) -> list[_Block]:
+def _blocks(root: Any, left_out: set[Any]) -> tuple[list[_Block], int]:
+    """The blocks that are shown, and how many elements with text were passed over."""
     from lxml import etree
 
-    blocks, pieces, linked = list[_Block](), list[str](), 0
+    blocks, pieces, linked, passed = list[_Block](), list[str](), 0, 0
     holders, inside = [root], Counter[str]()
     for event, element in (walk := etree.iterwalk(root, events=("start", "end"))):
         tag, starts = element.tag, event == "start"
@@ -123,6 +127,7 @@ def _blocks(root: Any, left_out: set[Any]) -> list[_Block]:
             holders = [*holders, element] if starts else holders[:-1]
         inside[tag if tag != "a" or element.get("href") else ""] += 1 if starts else -1
         if starts and (element in left_out or _is_unseen(element)):
+            passed += any(map(str.strip, element.itertext()))
             walk.skip_subtree()
             continue
         text = (element.text if starts else element.tail) or ""
@@ -130,17 +135,25 @@ def _blocks(root: Any, left_out: set[Any]) -> list[_Block]:
         pieces.append(layout.raised(text) if inside["sup"] else text)
         pieces += "\n" * (starts and tag == "br")
         linked += len(text) * bool(inside["a"])
-    return blocks
+    return blocks, passed
 
 
-def _prose(blocks: list[_Block]) -> Counter[Any]:
+def _prose(root: Any, blocks: list[_Block]) -> Counter[Any]:
     """For each element, the characters outside links of the sentences in it."""
     sizes = Counter[Any]()
     for text, linked, element in blocks:
         if len(text) > 80 or _ENDS.search(text[-20:]):
-            for holder in (element, *element.iterancestors()):
-                sizes[holder] += max(len(text) - linked, 0)
-    return sizes
+            sizes[element] += max(len(text) - linked, 0)
+    return _totals(root, sizes)
+
+
+def _totals(root: Any, counts: Counter[Any]) -> Counter[Any]:
+    """Each element's count, with those of all the elements in it."""
+    totals = counts.copy()
+    for element in reversed(list(root.iterdescendants())):
+        if element in totals:
+            totals[element.getparent()] += totals[element]
+    return totals
 
 
 def _is_unseen(element: Any) -> bool:

@@ -12,6 +12,7 @@ from relsift.core.data.text import MARKUP
 from relsift.plugins.readers import layout
 from relsift.plugins.readers.text import paragraphs
 
+LEFT_OUT = "blocks of code and front matter in Markdown"
 MAX_DEPTH = 100  # of lists and quotations
 _FRONT_MATTER = re.compile(
     r"\A(---|\+\+\+)[ \t]*\r?\n(?=[\w-]+ ?[:=]).*?\n(\1|\.\.\.)\s*?$", re.S | re.M
@@ -35,7 +36,8 @@ class MarkdownReader(Reader):
         return source.suffix in (".md", ".markdown", ".mdx", ".rmd", ".qmd")
 
     def read(self, source: Source) -> Iterator[Corpus]:
-        text = _FOOTNOTE.sub(_hidden, _FRONT_MATTER.sub(_emptied, source.text()))
+        text, left_out = _FRONT_MATTER.subn(_emptied, source.text())
+        text = _FOOTNOTE.sub(_hidden, text)
         starts = [0, *accumulate(map(len, re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", text)))]
         texts, places, done, lines = [], [], 0, [0, 0]
         for block in _parser().parse(text):
@@ -43,6 +45,7 @@ class MarkdownReader(Reader):
             if block.level >= MAX_DEPTH - 1:
                 problem = f"its lists or quotations are nested over {MAX_DEPTH} deep"
                 raise Unreadable(problem, "Save it as plain text.", source.name, lines[0] + 1)
+            left_out += block.type in ("fence", "code_block")
             if block.type not in ("inline", "html_block"):
                 continue
             first, last = max(done, starts[lines[0]]), starts[lines[1]]
@@ -50,11 +53,12 @@ class MarkdownReader(Reader):
                 shown = _aligned(text[first:last], _pieces(block.children))
             else:
                 shown = _without_tags(text[first:last])
+                left_out += sum(bool(tag[2]) for tag in _TAG.finditer(text, first, last))
             done = first + len(shown)
             for start, passage in _passages(shown):
                 texts.append(passage)
                 places.append((lines[0] + 1, first + start))
-        return paragraphs(source, texts, places=places)
+        return paragraphs(source, texts, {LEFT_OUT: left_out}, places=places)
 
 
 @cache

@@ -15,6 +15,7 @@ from relsift.plugins.readers.pdf_layout import Line, lines_of, without_running_h
 from relsift.plugins.readers.pdf_paragraphs import paragraphs_of
 from relsift.plugins.readers.text import paragraphs
 
+RUNNING = "page numbers, heads and feet of PDFs"
 _ONE_AT_A_TIME = Lock()  # PDFium is not safe for threads.
 _HYPHEN = "\ufffe"  # PDFium's for a hyphen and the line end after it
 _WORD = re.compile(rf"[^\s{_HYPHEN}]+{_HYPHEN}?|{_HYPHEN}")
@@ -43,8 +44,10 @@ class PdfReader(Reader):
             numbers = ", ".join(map(str, scanned[:20])) + ", …" * (len(scanned) > 20)
             note = f"pages that are scanned or pictures, and have no text: {numbers}"
             logging.getLogger("relsift").warning("%s: %s", source.name, note)
-        found = paragraphs_of(without_running_heads(list(map(lines_of, pages))))
-        return paragraphs(source, [text for text, _ in found], [page for _, page in found])
+        lines = list(map(lines_of, pages))
+        found = paragraphs_of(kept := without_running_heads(lines))
+        left_out = {RUNNING: sum(map(len, lines)) - sum(map(len, kept))}
+        return paragraphs(source, [text for text, _ in found], left_out, [at for _, at in found])
 
 
 def _pages(source: Source) -> tuple[list[list[Line]], list[int]]:

@@ -1,7 +1,8 @@
 """Plain text, as passages that no sentence crosses. The tokenizer does the rest."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from pathlib import Path
@@ -130,6 +131,7 @@ def passages(
 def paragraphs(
     source: Source,
     texts: Sequence[str],
+    left_out: Mapping[str, int],
     pages: Sequence[int] | None = None,
     places: Sequence[tuple[int, int]] | None = None,
 ) -> Iterator[Corpus]:
@@ -149,7 +151,9 @@ def paragraphs(
         if pages:
             corpus = replace(corpus, sentences=replace(corpus.sentences, page=np.array(pages)))
         bounds = [*corpus.document_offsets[:-1:_AT_ONCE].tolist(), len(corpus)]
-        yield from (corpus.take(slice(*run)) for run in pairwise(bounds))
+        parts = (corpus.take(slice(*run)) for run in pairwise(bounds))
+        yield replace(next(parts), skipped=+Counter(left_out))
+        yield from parts
 
 
 def _batch(

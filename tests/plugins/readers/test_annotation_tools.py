@@ -4,6 +4,7 @@ import pytest
 
 from relsift.core import UserError, sentences_of
 from relsift.core.io.inputs import Inputs
+from relsift.plugins.readers.prodigy import UNACCEPTED
 
 TEXT = "Ada founded Acme. It lies in Leeds."
 SPANS = [("Ada", "PER"), ("Acme", "ORG"), ("Leeds", "LOC")]
@@ -96,3 +97,12 @@ def test_label_studio_s_offsets_must_lead_to_its_quotations(read):
     assert read(task, listed=True)[0] == FOUNDED
     with pytest.raises(UserError, match="the offsets give"):
         read(task | {"data": {"text": f"Edited. {TEXT}"}}, listed=True)
+
+
+def test_an_export_of_which_nothing_is_read_is_counted(tmp_path):
+    task = {"text": TEXT, "spans": [], "_input_hash": 1}
+    for answer in ("accept", "reject"):
+        (tmp_path / f"{answer}.jsonl").write_text(json.dumps(task | {"answer": answer}))
+    assert Inputs([tmp_path]).read().skipped == {UNACCEPTED: 1}
+    with pytest.raises(UserError, match=UNACCEPTED):
+        Inputs([tmp_path / "reject.jsonl"]).read()

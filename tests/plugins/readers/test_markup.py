@@ -6,6 +6,7 @@ import pytest
 
 from relsift.core import Unreadable
 from relsift.core.data.text import MARKUP
+from relsift.core.io.inputs import Inputs
 
 ADA = "Ada Lovelace was born in London."
 
@@ -162,3 +163,19 @@ def test_pubmed_gives_titles_and_abstracts(passages, name):
     rows = passages(name, EXPORTS[name])
     assert rows.text.tolist() == ["On heparin.\n\nHeparin-induced bleeding is common.", "A letter."]
     assert (rows.source.tolist(), rows.row.tolist()) == (["11", "12"], [1, 2])
+
+
+def test_what_is_left_out_is_counted_once(tmp_path, docx_of, pdf_of):
+    article = f"<h1>Ada</h1><p>{ADA * 1600}" * 70  # in several batches
+    hidden = run("No.", "<w:vanish/>")
+    files = {
+        "a.html": f"<nav><p>Home<p>Help</nav><script>go()</script><svg></svg><main>{article}",
+        "a.md": f"---\na: b\n---\n{ADA}\n\n```\ngo()\n```\n\n    go()\n\n<pre>go()</pre>",
+        "a.docx": docx_of(f"<w:p>{run(ADA)}{hidden}</w:p><w:p>{run(ADA)}</w:p>"),
+        "a.pdf": pdf_of(*([(50, 700, ADA), (290, 40, number)] for number in "12")),
+    }
+    counts = []
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        counts += Inputs([tmp_path / name]).read().skipped.values()
+    assert counts == [3, 4, 1, 2]
