@@ -14,11 +14,18 @@ from relsift.core import Corpus, Reader, Source, Symbols, UserError
 from relsift.plugins.readers import layout
 from relsift.plugins.readers.columns import SAMPLE, Columns, ColumnSettings, choose_columns
 from relsift.plugins.readers.records import batched, has_keys, is_one_value, records
-from relsift.plugins.readers.text import passages
+from relsift.plugins.readers.text import MAX_DOCUMENT, passages
 from relsift.plugins.shared.workbooks import cell_text
 
 EMPTY = "records without text"
+MAX_RECORD = 1_000_000  # characters, past which a record is cut into several documents
 _LINE_END = re.compile(r"\n(?<!\n\n)(?!\n)")  # that is no blank line
+_CUTS = [  # the best first
+    re.compile(r"\n[ \t\r]*\n"),
+    re.compile(r"""[^\W\d_A-Z]{4}[.!?]["”’)]?\s+(?=["“‘(]?[A-ZÀ-Þ])|[。！？।؟]"""),
+    re.compile(r"[.!?]\s"),
+    re.compile(r"\s"),
+]
 
 
 class Record(NamedTuple):
@@ -27,6 +34,7 @@ class Record(NamedTuple):
     row: int
     id: str  # may be empty
     text: str
+    start: int = 0  # of the text in its record, if that was cut
 
 
 class DocumentReader(Reader):
@@ -39,7 +47,7 @@ class DocumentReader(Reader):
     def recognises(self, source: Source) -> bool:
         if source.suffix in (".jsonl", ".ndjson") or has_keys(source, "text"):
             return True
-        several = re.match(rb"\s*\[|\s*\{.*\}\s*\n\s*\{", source.head)
+        several = re.match(rb"\s*\[|\s*\{.*\}[^\S\n]*\n\s*\{", source.head)
         return has_keys(source) and bool(several or self.settings.text_column)
 
     def read(self, source: Source) -> Iterator[Corpus]:
@@ -81,26 +89,45 @@ def document_of(
 def corpora_of(documents: Iterable[Record], file: str) -> Iterator[Corpus]:
     """Batches of documents. The source of each is its id or, if it has none, the file."""
     base = file and Path(file).name
-    for batch in batched(documents, lambda record: len(record.text)):
+    for batch in batched(chain.from_iterable(map(_cut, documents)), lambda part: len(part.text)):
         skipped = +Counter({EMPTY: sum(not record.text.strip() for record in batch)})
         numbers, starts, texts = zip(*_passages([record.text for record in batch]), strict=True)
         owners = [batch[number] for number in numbers]
         rows = np.array([record.row for record in owners])
         corpus = passages(
             texts,
-            [record.id or f"{base}:{record.row}" for record in owners],
+            [_id_of(record, base) for record in owners],
             Symbols.of(record.id or file for record in owners),
             rows,
-            np.array(starts),
+            np.array(starts) + [record.start for record in owners],
             np.array(numbers),
         )
         files = Symbols.of(file if record.id else "" for record in owners)
         yield Corpus(replace(corpus.sentences, file=files, row=rows), skipped=skipped)
 
 
+def _cut(record: Record) -> Iterator[Record]:
+    """A very long record in parts, since all later steps hold a whole document at once."""
+    text, start = record.text, 0
+    if len(text) <= MAX_RECORD:
+        yield record
+        return
+    while start < len(text):
+        least, most = start + MAX_DOCUMENT, start + 2 * MAX_DOCUMENT
+        end = next((found.end() for cut in _CUTS if (found := cut.search(text, least, most))), most)
+        yield record._replace(text=text[start:end], start=start)
+        start = end
+
+
+def _id_of(record: Record, file: str) -> str:
+    """Each part of a record counts its sentences from 1, and so needs an id of its own."""
+    id = record.id or f"{file}:{record.row}"
+    return f"{id}:{record.start}" if record.start else id
+
+
 def _passages(texts: list[str]) -> Iterator[tuple[int, int, str]]:
     """Each passage's text by number, its offset there, and itself. A heading stands alone."""
-    lines = [text.split("\n") if _LINE_END.search(text) else [] for text in texts]
+    lines = [text.split("\n") if _LINE_END.search(text) and text.strip() else [] for text in texts]
     broken = [line for own in lines if own for line in (*own, "")]
     goes_on = iter(layout.runs_on(broken).tolist() if broken else [])
     for number, (text, own) in enumerate(zip(texts, lines, strict=True)):

@@ -11,7 +11,7 @@ from relsift.core import Source, UserError
 Record = TypeVar("Record")
 Offset = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 BATCH, BATCH_CHARACTERS = 20_000, 3_000_000
-_STRING_OR_NAN = re.compile(r"""("(?:[^"\\]++|\\.)*+")|NaN""")
+_STRING_OR_NAN = re.compile(r"""("(?:[^"\\]++|\\.)*+"?)|NaN""")
 
 
 def has_keys(source: Source, *keys: str) -> bool:
@@ -24,11 +24,12 @@ def has_keys(source: Source, *keys: str) -> bool:
 def records(source: Source, kind: type[Record], format: str) -> Iterator[tuple[int, Record]]:
     """Each record with its line. `format` names the format in a message."""
     decode = msgspec.json.Decoder(kind, strict=False).decode  # A number may be written as "2".
-    texts = _listed(source, format) if is_one_value(source) else source.lines()
+    lines = ((line, _without_nan(text)) for line, text in source.lines())
+    texts = _listed(source, format) if is_one_value(source) else lines
     for line, text in texts:
         try:
             if text.strip():
-                yield line, decode(_without_nan(text))
+                yield line, decode(text)
         except (msgspec.DecodeError, RecursionError) as error:
             refuse_bare_returns(text, source.name, line)
             raise _malformed(error, source, line, format) from None
@@ -71,15 +72,15 @@ def batched(
         yield batch
 
 
-def _without_nan(text: str | bytes) -> str | bytes:
+def _without_nan(text: str) -> str:
     """Python writes a missing value as NaN, which JSON lacks."""
-    if isinstance(text, str) and "NaN" in text:
+    if "NaN" in text:
         return _STRING_OR_NAN.sub(lambda found: found[1] or "null", text)
     return text
 
 
 def _listed(source: Source, format: str) -> Iterator[tuple[int, bytes]]:
-    data = source.text().encode()
+    data = _without_nan(source.text()).encode()
     listed = source.head.lstrip().startswith(b"[")
     found = whole(source, data, list[msgspec.Raw] if listed else msgspec.Raw, format)
     line, position = 1, 0

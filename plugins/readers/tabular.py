@@ -43,7 +43,7 @@ class TableReader(Reader):
         for name, rows in sheets.items():
             file = f"{source.name}#{name}" if len(sheets) > 1 else source.name
             try:
-                documents[file] = self._documents(rows, file)
+                documents[file] = self._documents(rows, file, is_workbook(source))
             except UserError as error:
                 if error.topic != "prose":
                     raise
@@ -56,23 +56,26 @@ class TableReader(Reader):
         for file, records in documents.items():
             yield from corpora_of(records, file)
 
-    def _documents(self, rows: list[tuple[int, list[str]]], file: str) -> Iterator[Record]:
+    def _documents(
+        self, rows: list[tuple[int, list[str]]], file: str, in_workbook: bool
+    ) -> Iterator[Record]:
         header = _header([cells for _, cells in rows[:SAMPLE]], self.settings)
         written = [] if header is None else rows[header][1]
         body = [row for row in rows[0 if header is None else header + 1 :] if row[1] != written]
         width = max(len(cells) for _, cells in rows[:SAMPLE])
         titles = [title.strip() for title in written] + [""] * (width - len(written))
+        first = {title: at for at, title in reversed(list(enumerate(titles)))}
         titles = [
-            title if title and title not in titles[:at] else f"column {at + 1}"
+            title if title and first[title] == at else f"column {at + 1}"
             for at, title in enumerate(titles)
         ]
         sample = [cells for _, cells in body[:: 1 + len(body) // SAMPLE]]
         cells = {t: [row[at] for row in sample if at < len(row)] for at, t in enumerate(titles)}
         columns = choose_columns(cells, self.settings, file)
-        for number, row in body if written and file.lower().endswith(".csv") else ():
+        for number, row in body if written and not in_workbook else ():
             if any(map(str.strip, row[len(written) :])):
                 problem = f"row {number} has {len(row)} cells, under {len(written)} titles"
-                raise Unreadable(problem, "Quote a text that holds a comma.", file)
+                raise Unreadable(problem, "Quote a text that holds a comma or a tab.", file)
         return (
             Record(number, *columns.document(dict(zip(titles, row, strict=False))))
             for number, row in body
@@ -98,13 +101,15 @@ class ParquetReader(TableReader):
                 problem = f"a row group unzips to over {MAX_WHOLE_BYTES >> 30} GB"
                 raise Unreadable(problem, "Save it with smaller ones.", source.name)
             titles = [field.name for field in table.schema_arrow if not field.type.num_fields]
-            sample = list(islice(_rows(table, titles), SAMPLE))
-            cells = {title: [row[title] for row in sample] for title in titles}
+            # Dates are no prose, and Python cannot hold all of Arrow's.
+            dates = {field.name for field in table.schema_arrow if pa.types.is_temporal(field.type)}
+            sample = list(islice(_rows(table, [t for t in titles if t not in dates]), SAMPLE))
+            cells = {title: [row.get(title, "") for row in sample] for title in titles}
             columns = choose_columns(cells, self.settings, source.name)
             rows = _rows(table, list({*columns.text, *filter(None, [columns.id])}))
             documents = (Record(n, *columns.document(row)) for n, row in enumerate(rows, 1))
             yield from corpora_of(documents, source.name)
-        except (pa.ArrowException, OSError) as error:
+        except (pa.ArrowException, OSError, OverflowError, UnicodeDecodeError) as error:
             raise Unreadable(f"damaged Parquet ({error})", "Save it again.", source.name) from None
 
 

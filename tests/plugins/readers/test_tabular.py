@@ -1,10 +1,16 @@
+import gzip
+import json
 from datetime import datetime
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
 from relsift.core import UserError
+from relsift.core.io.inputs import Inputs
+from relsift.plugins.readers.documents import EMPTY
+from relsift.plugins.readers.text import MAX_DOCUMENT
 from relsift.plugins.shared.tables import read_facts, read_names
 
 TEXTS = ['Ada, "the countess", was born in London.', "Alan was born in Maida Vale.\n\nHe left."]
@@ -103,3 +109,36 @@ def test_a_workbook_holds_facts_names_and_documents(passages, tmp_path, caplog):
     assert "read the sheet 'Facts'; not read: 'About', 'Names', 'Texts'" in caplog.text
     assert read_names(path) == [("Ada", "Ada", "PER")]
     assert passages("a.xlsx").source.tolist() == [f"{path}#Texts"]
+
+
+def test_nan_may_stand_in_a_list_too(passages):
+    assert passages("a.json", '[{"id": NaN, "text": "Of NaN."}]').text.tolist() == ["Of NaN."]
+
+
+def test_records_of_blank_lines_are_counted(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": " \\n "}\n')
+    assert Inputs([tmp_path / "a.jsonl"]).read().skipped == {EMPTY: 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "separator"), [("a.csv", ","), ("a.csv.gz", ","), ("a.tsv", "\t")]
+)
+def test_a_text_that_a_separator_divides_is_refused(passages, name, separator):
+    data = "id|text\n1|Ada was born here.\n2|Bo|a poet\n".replace("|", separator).encode()
+    with pytest.raises(UserError, match="row 3 has 3 cells, under 2 titles"):
+        passages(name, gzip.compress(data) if name.endswith(".gz") else data)
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n", " "])
+def test_only_a_very_long_record_is_cut_into_documents(passages, gap):
+    long, very_long = (f"Ada saw Dr. Li in London.{gap}" * count for count in (30_000, 50_000))
+    records = [{"id": "a", "text": long}, {"id": "b", "text": very_long}]
+    rows = passages("a.jsonl", "\n".join(map(json.dumps, records)))
+    assert len(set(rows.document[rows.row == 1])) == 1
+    rows = rows[rows.row == 2]
+    sizes = np.bincount(rows.document, list(map(len, rows.text)))
+    assert sizes.max() < 3 * MAX_DOCUMENT
+    assert len(set(rows.id)) == len(set(rows.document)) and set(rows.source.tolist()) == {"b"}
+    assert all(map(very_long.startswith, rows.text, rows.start_char))
+    assert all(text.startswith("Ada") for text in rows.text)
+    assert "".join(rows.text).split() == very_long.split()
