@@ -1,6 +1,5 @@
 """IndoRE: rows of a relation, a sentence with two marks, and the types of those."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -11,7 +10,8 @@ from relsift.plugins.readers.standoff import MarkedText, StandoffReader
 
 class IndoReReader(StandoffReader):
     def recognises(self, source: Source) -> bool:
-        return bool(re.match(rb"\s*[^\t\n]+\t[^\t\n]*<e1>[^\t\n]*\t[^\t\n]+\t", source.head))
+        cells = source.head.lstrip().partition(b"\n")[0].split(b"\t")
+        return len(cells) >= 4 and b"<e1>" in cells[1] and bool(cells[2])
 
     def read(self, source: Source) -> Iterator[Corpus]:
         skipped = Counter[str]()

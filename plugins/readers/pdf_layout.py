@@ -2,7 +2,7 @@
 
 import math
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -46,10 +46,13 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     for edge in edges:
         for key, y in {(_key(line), line.y) for line in edge}:
             places[key].append(y)
+    for heights in places.values():
+        heights.sort()
 
     def is_running(line: Line, apart: bool) -> bool:
         key = _key(line)
-        times = sum(abs(y - line.y) < line.size for y in places[key])
+        above, below = line.y - line.size, line.y + line.size
+        times = bisect_left(places[key], below) - bisect_right(places[key], above)
         if _NUMBER.fullmatch(key):
             return apart or times > 1
         if re.search(r"[a-z#][.!?]$", key) and not (apart and 2 * times > len(pages) > 2):

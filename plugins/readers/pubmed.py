@@ -1,6 +1,7 @@
 """PubMed's exports: of each article, the title and the abstract under its PMID."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -52,15 +53,15 @@ class MedlineReader(_Articles):
         return bool(re.match(r"\s*PMID[-–]\s\d", source.head[:100].decode(errors="ignore")))
 
     def articles(self, source: Source) -> Iterator[tuple[str, list[str]]]:
-        fields, tag = dict[str, str](), ""
+        fields, tag = defaultdict[str, list[str]](list), ""
         for line in _lines(source):
             if line.startswith("PMID") and fields:
                 yield _article(fields)
-                fields = {}
+                fields.clear()
             if found := re.match(r"([A-Z]{2,4})\s{0,2}[-–]\s", line):
                 tag, line = found[1], line[found.end() :]
             if tag in ("PMID", "TI", "BTI", "AB"):
-                fields[tag] = f"{fields.get(tag, '')} {line}"
+                fields[tag].append(line)
         yield _article(fields)
 
 
@@ -100,7 +101,8 @@ def _inner_text(element: Any) -> str:
     return "".join(pieces)
 
 
-def _article(fields: dict[str, str]) -> tuple[str, list[str]]:
+def _article(lines: dict[str, list[str]]) -> tuple[str, list[str]]:
+    fields = {tag: " ".join(own) for tag, own in lines.items()}
     title = fields.get("TI") or fields.get("BTI", "")
     return fields.get("PMID", "").strip(), [title, fields.get("AB", "")]
 

@@ -93,7 +93,8 @@ class Sheet:
     def explain(self, level: int = logging.WARNING) -> None:
         """Say how the columns were understood, and which are not read."""
         meanings = sorted((at, name) for name, places in self.places.items() for at in places)
-        said = ", ".join(f"{self.label(at)} as {name}" for at, name in meanings if at < self.width)
+        width = self.width
+        said = ", ".join(f"{self.label(at)} as {name}" for at, name in meanings if at < width)
         unread = ", ".join(map(self.label, self.unplaced()))
         note = f"read {said}" + (f"; not read: {unread}" if unread else "")
         logging.getLogger("relsift").log(level, "%s: %s", self.path, note)
@@ -241,14 +242,17 @@ def _known(title: str, columns: Mapping[str, Column]) -> bool:
 
 
 def _titles(title: str, patterns: list[Sequence[str]]) -> bool:
-    return any(re.fullmatch(pattern, _plain(title)) for each in patterns for pattern in each)
+    plain = _plain(title)
+    return any(re.fullmatch(pattern, plain) for each in patterns for pattern in each)
 
 
 def _is_remark(title: str) -> bool:
-    spaced = re.sub(r"(?<=[a-z])(?=I[Dd]$)|[\W_]+(?=(?i:id)$)", "_", title).lower()
+    spaced = re.sub(r"(?<=[a-z])(?=I[Dd]$)|(?<![\W_])[\W_]+(?=(?i:id)$)", "_", title).lower()
     return title == "#" or bool(_REMARK.fullmatch(spaced) or _REMARK.fullmatch(_plain(title)))
 
 
 def _plain(title: str) -> str:
     """Without a note in brackets, too: `Head (person)`."""
-    return re.sub(r"(?<=.)\(.*\)$|[\W_]", "", title.lower())
+    if title.endswith(")"):
+        title = title[0] + title[1:].partition("(")[0]
+    return re.sub(r"[\W_]", "", title.lower())

@@ -18,7 +18,7 @@ _RAISED = "⁰¹²³⁴-⁹"
 _LINE_END = r"[ \t]*(?:\r\n?|\n)[ \t]*"
 _TYPESET = re.compile(
     rf"(?P<divided>[-\u2010\u2011\xad]{_LINE_END})"
-    rf"|(?P<note>[{_RAISED}†‡]+(?:[,˒–-][{_RAISED}]+)*"
+    rf"|(?P<note>[{_RAISED}†‡]{{1,40}}(?:[,˒–-][{_RAISED}]{{1,9}}){{0,40}}"
     rf"|\[(?:\d{{1,3}}(?:[,–-] ?\d{{1,3}})*|[a-z]|note \d\d?|citation needed)\])"
     rf"|(?P<joiner>[\u200c\u200d])|{MARKUP}+|[{''.join(NORMAL)}®™]|\x1b\[[\d;]*m"
 )

@@ -94,6 +94,8 @@ def read_names(path: Path) -> list[Name]:
             raise UserError("this row has no name", remedy, path, row.line)
         names.append(Name(name, name, kind))
         for place in sheet.places.get("aliases", ()):
+            if place >= len(row.cells):
+                break
             aliases += (Name(alias, name, kind) for alias in _listed(cell_at(row, place)))
     return names + aliases
 
