@@ -31,7 +31,7 @@ BOM = "\ufeff".encode()
 class Source:
     """One input: a file, standard input for `-`, or some `content` in UTF-8.
 
-    It is read only once. Whatever the file's encoding, all but `binary` give UTF-8.
+    It is read only once. Whatever the file's encoding, all but the `binary` methods give UTF-8.
     """
 
     def __init__(self, path: AnyPath, content: bytes | None = None, first_line: int = 1) -> None:
@@ -88,6 +88,7 @@ class Source:
 
     def text(self) -> str:
         """The whole input, with its line ends as they are."""
+        self._check_file_size()
         whole = self._whole(self.head, self._stream.read)
         self._name_encoding()
         return self.decode(whole)
@@ -101,6 +102,11 @@ class Source:
             self._file.seek(0)
             return self._file
         return io.BytesIO(self._whole(b"".join(self._raw_head), self._raw))
+
+    def whole_binary(self) -> bytes:
+        """All the bytes of `binary`, within the limit for what is read whole."""
+        self._check_file_size()
+        return self.binary().read()
 
     def decode(self, block: bytes | bytearray, first_line: int = 1) -> str:
         """Some of the input's bytes as text."""
@@ -170,10 +176,18 @@ class Source:
             whole = bytearray(start)
             while more := read(8 << 20):
                 whole += more
-                if len(whole) > MAX_WHOLE_BYTES:
-                    problem = f"this format is read whole, up to {MAX_WHOLE_BYTES >> 30} GB"
-                    raise UserError(problem, "Split the file.", self.name)
+                self._check_size(len(whole))
         return whole
+
+    def _check_file_size(self) -> None:
+        if self._content is None and self.name != "<stdin>":
+            with self._naming_faults():
+                self._check_size(self.path.stat().st_size)
+
+    def _check_size(self, size: int) -> None:
+        if size > MAX_WHOLE_BYTES:
+            problem = f"this format is read whole, up to {MAX_WHOLE_BYTES >> 30} GB"
+            raise UserError(problem, "Split the file.", self.name)
 
     def _read(self, size: int, line: bool = False) -> bytes:
         with self._naming_faults():

@@ -76,7 +76,7 @@ def _parsed(source: Source) -> Any:
 
 def _as_utf8(source: Source) -> bytes:
     """A page that is not UTF-8 may say what it is."""
-    data = source.binary().read()
+    data = source.whole_binary()
     with suppress(UnicodeDecodeError):
         return data.decode("utf-8-sig").encode()
     if not ENCODING.get() and (declared := _CHARSET.search(data[:8192])):

@@ -41,10 +41,15 @@ def office_file(source: Source, kind: str) -> Iterator[BinaryIO]:
 
 def _check_size(archive: zipfile.ZipFile, name: str) -> None:
     """`zipfile` gives no more of a part than its stated size, so that can be trusted."""
-    parts = [part for part in archive.infolist() if "/media/" not in part.filename]
+    parts = [part for part in archive.infolist() if not _is_picture(part)]
     size, zipped = sum(p.file_size for p in parts), sum(p.compress_size for p in parts)
     if size > MAX_UNZIPPED:
         raise Unreadable(f"it unzips to over {MAX_UNZIPPED >> 30} GB", "Split it.", name)
     if size > max(ANY_EXPANSION, MAX_EXPANSION * zipped):
         problem = f"it unzips to over {MAX_EXPANSION} times its size, which no real text does"
         raise Unreadable(problem, "If you mean it, save it as plain text.", name)
+
+
+def _is_picture(part: zipfile.ZipInfo) -> bool:
+    """XML may lie in that folder too, and no picture shrinks as padded XML does."""
+    return "/media/" in part.filename and part.file_size <= MAX_EXPANSION * part.compress_size

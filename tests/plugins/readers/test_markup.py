@@ -4,8 +4,9 @@ import gzip
 
 import pytest
 
-from relsift.core import Unreadable
+from relsift.core import Unreadable, UserError
 from relsift.core.data.text import MARKUP
+from relsift.core.io import sources
 from relsift.core.io.inputs import Inputs
 
 ADA = "Ada Lovelace was born in London."
@@ -179,3 +180,15 @@ def test_what_is_left_out_is_counted_once(tmp_path, docx_of, pdf_of):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         counts += Inputs([tmp_path / name]).read().skipped.values()
     assert counts == [3, 4, 1, 2]
+
+
+def test_a_part_that_is_filed_among_the_pictures_has_its_limit_too(passages, docx_of):
+    with pytest.raises(Unreadable, match="unzips to over 100 times"):
+        passages("a.docx", docx_of("", **{"media/text": " " * (40 << 20)}))
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+def test_a_file_that_is_read_whole_has_its_limit(passages, monkeypatch, name):
+    monkeypatch.setattr(sources, "MAX_WHOLE_BYTES", 1000)
+    with pytest.raises(UserError, match="is read whole, up to"):
+        passages(name, ADA * 100)
