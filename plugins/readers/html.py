@@ -22,8 +22,9 @@ _BLOCK = re.compile(
     "address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fig(caption|ure)"
     "|footer|form|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
+# Not `head`: without a <body> tag, libxml2 leaves the elements of HTML5 in it.
 _NO_TEXT = re.compile(
-    "annotation|audio|button|canvas|dialog|head|iframe|ix:header|noscript|object|r[pt]|script|select"
+    "annotation|audio|button|canvas|dialog|iframe|ix:header|noscript|object|r[pt]|script|select"
     "|style|svg|template|textarea|title|video"
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)

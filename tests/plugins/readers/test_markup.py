@@ -192,3 +192,8 @@ def test_a_file_that_is_read_whole_has_its_limit(passages, monkeypatch, name):
     monkeypatch.setattr(sources, "MAX_WHOLE_BYTES", 1000)
     with pytest.raises(UserError, match="is read whole, up to"):
         passages(name, ADA * 100)
+
+
+def test_a_page_needs_no_body_tag(passages):
+    page = f"<!DOCTYPE html><title>Title</title><article><p>{ADA}</p></article>"
+    assert passages("a.html", page).text.tolist() == [ADA]
