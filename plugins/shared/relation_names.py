@@ -38,5 +38,5 @@ def likeness(values: list[str]) -> int:
     (2, 1, 0)
     """
     typical = [bool(_TYPICAL.fullmatch(value)) for value in values]
-    lower = [sure or value[0].islower() for sure, value in zip(typical, values, strict=True)]
+    lower = [sure or value[:1].islower() for sure, value in zip(typical, values, strict=True)]
     return (2 * sum(typical) >= len(values) > 0) + (2 * sum(lower) >= len(values) > 0)

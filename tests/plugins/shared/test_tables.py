@@ -257,3 +257,7 @@ def test_a_known_negative_is_not_learned_as_true(cli, sheet):
     found = relsift.try_pattern("$1 led $2", "a.txt", facts=facts)
     labels = {attempt.words[0][0]: attempt.relations for attempt in found.attempts}
     assert labels == {"Ada": ["led"], "Bo": ["(none)"], "Cy": ["(none)"]}
+
+
+def test_a_header_may_lack_a_title(sheet):
+    assert triples(sheet, "who,,where / Ada,x,Rome") == "Ada,where,Rome"
