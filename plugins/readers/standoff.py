@@ -106,6 +106,9 @@ def _cut(spans: Iterable[tuple[int, int]], mentions: list[Mention]) -> list[tupl
     cut: list[tuple[int, int]] = []
     for start, end in spans:
         cut += pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
+    for start, end, *_ in mentions:  # One of "[1]" or "®" has no token, as those are left out.
+        if (at := bisect_left(cut, (start,))) == bisect_left(cut, (end,)):
+            cut.insert(at, (start, edges[bisect_right(edges, start)]))
     return cut
 
 

@@ -1,4 +1,6 @@
 import json
+import random
+from contextlib import suppress
 
 import pytest
 
@@ -106,3 +108,21 @@ def test_an_export_of_which_nothing_is_read_is_counted(tmp_path):
     assert Inputs([tmp_path]).read().skipped == {UNACCEPTED: 1}
     with pytest.raises(UserError, match=UNACCEPTED):
         Inputs([tmp_path / "reject.jsonl"]).read()
+
+
+def test_any_offsets_give_a_corpus_or_a_message(tmp_path):
+    rng, read_some = random.Random(0), False
+    for _ in range(200):
+        text = "".join(
+            rng.choices(["Ada ", "B", ". ", "\r\n", "🚒", "®", "\u200b", "[1]", "-\n"], k=8)
+        )
+        starts = (rng.randrange(len(text)) for _ in range(2))
+        head, child = marks = [{"start": at, "end": at + rng.randint(1, 3)} for at in starts]
+        relations = [{"head_span": head, "child_span": child, "label": "r"}]
+        (tmp_path / "a").write_text(
+            json.dumps({"text": text, "spans": marks, "relations": relations})
+        )
+        with suppress(UserError):
+            corpus, read_some = Inputs([tmp_path / "a"]).read(), True
+            assert len(corpus.relations) or +corpus.skipped, (text, marks)
+    assert read_some
