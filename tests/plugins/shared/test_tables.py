@@ -171,6 +171,7 @@ def test_a_guess_is_warned_of_and_the_documented_order_is_not(sheet, caplog):
 def test_a_relation_goes_by_its_commonest_spelling(sheet):
     text = "A,born in,B / C,Born_in,D / E,BORN-IN,F / G,Born_in,H"
     assert {fact.relation for fact in read_facts(sheet(table(text)))} == {"Born_in"}
+    assert triples(sheet, "A,né_à,B / C,ne\u0301_a\u0300,D") == "A,né_à,B / C,né_à,D"
 
 
 @pytest.mark.parametrize(
@@ -256,3 +257,7 @@ def test_a_known_negative_is_not_learned_as_true(cli, sheet):
     found = relsift.try_pattern("$1 led $2", "a.txt", facts=facts)
     labels = {attempt.words[0][0]: attempt.relations for attempt in found.attempts}
     assert labels == {"Ada": ["led"], "Bo": ["(none)"], "Cy": ["(none)"]}
+
+
+def test_a_header_may_lack_a_title(sheet):
+    assert triples(sheet, "who,,where / Ada,x,Rome") == "Ada,where,Rome"
