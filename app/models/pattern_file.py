@@ -4,7 +4,6 @@ import difflib
 import math
 import re
 import statistics
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -25,6 +24,8 @@ OF_RELATION = ("intercept", "threshold", "exclusive")
 CLASSES = "classes"
 """The words of each class, once, as in `{like:city,town}=city|town|village`."""
 
+_KNOWN = (*COLUMNS, *OF_RELATION, CLASSES)
+_LIKE_A_COMMENT = re.compile(r"\\*#")  # A relation that starts so is written with a backslash.
 _TRUTH = dict.fromkeys(["true", "yes", "1", "wahr", "vrai", "verdadero", "verdadeiro"], 1.0)
 _TRUTH |= dict.fromkeys(["false", "no", "0", "falsch", "faux", "falso"], 0.0)
 
@@ -40,18 +41,22 @@ def write_patterns(path: AnyPath, weights: Weights) -> None:
     rules, exclusive = weights.rules, "true" if weights.exclusive else "false"
     columns = [rules.columns()[name].tolist() for name in COLUMNS]
     columns.append([weights.intercepts.get(name, "") for name in columns[0]])
+    columns[0] = rules.relation.map(_escaped).tolist()
     columns += weights.thresholds_of(rules.relation).tolist(), [exclusive] * len(rules)
     if weights.classes:
         columns.append(_class_cells(weights))
     rows = ([cell if cell == cell else "" for cell in row] for row in zip(*columns, strict=True))
-    write_sheet(path, (*COLUMNS, *OF_RELATION, CLASSES)[: len(columns)], rows)
+    write_sheet(path, _KNOWN[: len(columns)], rows)
 
 
 def read_patterns(path: AnyPath) -> PatternFile:
     """Read a pattern file. With no header, the columns are relation and pattern."""
     header, rows = _header_and_rows(path)
-    cells = zip(*(row.cells + [""] * (len(header) - len(row.cells)) for row in rows), strict=False)
-    columns = defaultdict(lambda: ("",) * len(rows), zip(header, cells, strict=False))
+    places = {name: header.index(name) for name in _KNOWN if name in header}
+    columns = dict.fromkeys(_KNOWN, [""] * len(rows)) | {
+        name: [row.cells[place] if place < len(row.cells) else "" for row in rows]
+        for name, place in places.items()
+    }
 
     def refuse(row: int, problem: str) -> UserError:
         remedy = f"Mend the cell. The columns are {', '.join(header)}, with tabs between."
@@ -75,15 +80,16 @@ def read_patterns(path: AnyPath) -> PatternFile:
             raise refuse(index, f"{len(row.cells)} cells under the columns {', '.join(header)}")
         if not (columns["relation"][index] and columns["pattern"][index]):
             raise refuse(index, "a row needs both a relation and a pattern")
+    columns["relation"] = list(map(each("relation", _unescaped).__getitem__, columns["relation"]))
     classes: dict[str, list[str]] = {}
     each("types", read_types)
-    each(CLASSES, lambda cell: "{like:" in cell and _read_classes(cell, classes))
+    each(CLASSES, partial(_read_classes, classes=classes))
     rules = Rules(
         relation=Symbols.of(columns["relation"]),
         pattern=strings(columns["pattern"]),
         types=strings(columns["types"]),
         weight=numbers("weight"),
-        support=np.nan_to_num(numbers("support")).astype(np.int64),
+        support=np.nan_to_num(numbers("support")).clip(0, 2**53).astype(np.int64),
         precision=numbers("precision"),
         example=strings(columns["example"]),
     )
@@ -110,6 +116,14 @@ def read_patterns(path: AnyPath) -> PatternFile:
     return PatternFile(weights, [row.line for row in rows], {c for c in given if not given[c]})
 
 
+def _escaped(relation: str) -> str:
+    return f"\\{relation}" if _LIKE_A_COMMENT.match(relation) else relation
+
+
+def _unescaped(cell: str) -> str:
+    return cell.removeprefix("\\") if _LIKE_A_COMMENT.match(cell) else cell
+
+
 def _class_cells(weights: Weights) -> list[str]:
     """Each class stands in the last row that names it, so that the best rows stay short."""
     cells, unwritten = [""] * len(weights.rules), dict(weights.classes)
@@ -122,10 +136,12 @@ def _class_cells(weights: Weights) -> list[str]:
 
 def _read_classes(cell: str, classes: dict[str, list[str]]) -> None:
     """Add those that a cell lists. Raises `ValueError`."""
+    if "{like:" not in cell:  # A column of the user's own may have this title.
+        return
     before, *parts = re.split(rf"({CLASS_NAME.pattern})\s*=", cell)
     for name, listed in zip(parts[::2], parts[1::2], strict=True):
         words = re.split(r"[|,\s]+", fold(listed).strip("|, "))
-        if odd := re.search(r"[{}\[\]\\~]|^\s*$", listed):
+        if odd := re.search(r"[{}\[\]\\~]|^[\s|,]*$", listed):
             raise ValueError(f"{name} must list plain words, and has '{odd[0].strip()}'")
         if set(classes.setdefault(name, words)) != set(words):
             raise ValueError(f"{name} is listed twice, with different words")
@@ -155,7 +171,7 @@ def _check_titles(header: list[str], rows: list[Row], path: AnyPath, line: int) 
     """A column of the user's own is passed over, unless it may be a known one under a new title."""
     absent = [name for name in COLUMNS[:4] + OF_RELATION if name not in header]
     for place, title in enumerate(header):
-        if title in COLUMNS + OF_RELATION:
+        if title in _KNOWN:
             if header.count(title) > 1:
                 raise UserError(f"two columns have the title '{title}'", "Keep one.", path, line)
             continue

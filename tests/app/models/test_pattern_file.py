@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -57,6 +58,8 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
         ("relation\tpattern\tscore\nr\t$1 a $2\t0.5\n", "the column 'score' .* 'weight'"),
         ("relation\tpattern\targs\nr\t$1 a $2\tPER>ORG\n", "the column 'args' .* 'types'"),
         ("relation\tpatterns\nr\t$1 a $2\n", "the column 'patterns'"),
+        ("relation\tpattern\tclasses\tclasses\nr\t$1 a $2\n", "p:1: two columns .* 'classes'"),
+        ("relation\tpattern\tclasses\nr\t$1 a $2\t{like:a}=|\n", "p:2: .* plain words"),
         (
             "relation\tpattern\tthreshold\nr\t$1 a $2\t1\nr\t$1 b $2\t0\n",
             "p:3: the rows of r differ",
@@ -120,3 +123,52 @@ def test_commas_in_a_list_of_names_are_kept_or_asked_about(tmp_path):
     assert cells("a.csv", "Ada, PER\n") == cells("a.txt", "Ada,PER\n") == [["Ada", "PER"]]
     with pytest.raises(UserError, match="commas may be part of the names"):
         cells("a.txt", "Ada, PER\n")
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_cells_give_a_message_or_rules_that_survive_writing(tmp_path):
+    numbers = ["", "", "1", "1", "0,5", "50%", "-1", "1e30", "nan", "x"]
+    cells = dict.fromkeys(["weight", "support", "precision", "intercept", "threshold"], numbers)
+    cells |= {
+        "types": ["", "A>B", "A>B | C\\>>D", "A"],
+        "example": ["", "=1", '"', "# a", "a;b,c"],
+        "exclusive": ["", "true", "WAHR", "no", "perhaps"],
+        "classes": ["", "{like:a}=a|b", "{like:a} = B, a", "{like:a}=c", "{like:"],
+        "notes": ["", "mine"],
+    }
+    needed = {"relation": ["r", "s", "=t", "é"], "pattern": ["$1 {like:a} $2", '$1 " $2', "# $1"]}
+    rng, file, again, read = random.Random(0), tmp_path / "p.tsv", tmp_path / "again.tsv", 0
+    for _ in range(400):
+        titles = ["relation", *rng.sample(["pattern", *rng.sample([*cells], 3)], 4)]
+        rows = [[rng.choice((cells | needed)[title]) for title in titles] for _ in range(2)]
+        write_sheet(file, titles, rows)
+        try:
+            first = read_patterns(file).weights
+        except UserError as error:
+            assert error.file == file and error.line
+            continue
+        write_patterns(again, first)
+        second, read = read_patterns(again).weights, read + 1
+        assert first.rules.relation.tolist() == [row[0] for row in rows]
+        assert first.rules.support.min() >= 0
+        for name, column in first.rules.columns().items():
+            np.testing.assert_equal(second.rules.columns()[name].tolist(), column.tolist())
+        assert (first.intercepts, first.exclusive) == (second.intercepts, second.exclusive)
+    assert 100 < read < 400
+
+
+def test_a_relation_that_starts_like_a_comment_keeps_its_rules(tmp_path):
+    write_sheet(tmp_path / "p", ["pattern", "relation"], [["$1 a $2", "#staff"], ["$1 b $2", "r"]])
+    write_patterns(tmp_path / "p", read_patterns(tmp_path / "p").weights)
+    assert read_patterns(tmp_path / "p").weights.rules.relation.tolist() == ["#staff", "r"]
+
+
+def test_a_wide_header_costs_nothing_for_each_row(tmp_path):
+    header = "\t".join(["relation", "pattern", *(f"c{n}" for n in range(1000))])
+    (tmp_path / "p").write_text(header + "\nr\t$1 a $2" * 5000)
+    tracemalloc.start()
+    try:
+        assert len(read_patterns(tmp_path / "p").lines) == 5000
+        assert tracemalloc.get_traced_memory()[1] < 30e6
+    finally:
+        tracemalloc.stop()
