@@ -41,7 +41,8 @@ SHARED = ("language", "dates", *FROM_TABLES)
 _SWEEPER_PARAMS = "hydra.sweeper.params."
 
 
-_NONE = {"name": "none"}  # for a group that an earlier release's run did not have
+_LATER_GROUPS = {group: {"name": "none"} for group in ("linker", "status", "teacher")}
+"""What stands for the groups that a run of 0.1.0 did not have."""
 
 
 class _Data(msgspec.Struct):
@@ -62,7 +63,15 @@ class _Schema(msgspec.Struct):
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
     questions: Annotated[int, msgspec.Meta(ge=0)]
     cache: bool
-    cache_gigabytes: Annotated[float, msgspec.Meta(ge=0)]
+    cache_gigabytes: Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+
+
+class _Node(msgspec.Struct):
+    name: str
+    then: dict[str, dict[str, Any]] = {}
+
+
+_Nodes = msgspec.defstruct("_Nodes", [(group, _Node) for group in STAGES])
 
 
 @dataclass(frozen=True)
@@ -82,11 +91,8 @@ class Config:
                 values["data"] = reading | {"path": str(path)}
             elif path is not None:
                 values[key] = str(path)
-        try:
-            msgspec.convert(values, _Schema)
-        except msgspec.ValidationError as error:
-            problem = str(error).replace("`$.", "`")
-            raise UserError(f"bad setting: {problem}", "Correct the override.") from None
+        if fault := fault_in(values):
+            raise UserError(f"bad setting: {fault}", "Correct the override.")
         return cls(values)
 
     def __getitem__(self, key: str) -> Any:
@@ -121,7 +127,7 @@ class Config:
 
     def _chosen(self, shared: Mapping[str, Any]) -> dict[str, Choice]:
         return {
-            group: installed().choose(group, self.values.get(group, _NONE), shared)
+            group: installed().choose(group, (_LATER_GROUPS | self.values)[group], shared)
             for group in STAGES
         }
 
@@ -175,6 +181,16 @@ class Config:
         return open_inputs(items, data["format"], self.paths_apart, tokenizer, data)
 
 
+def fault_in(values: dict[str, Any]) -> str:
+    """What is wrong with the form of a configuration, if anything. Plugins check their own."""
+    try:
+        msgspec.convert(values, _Schema)
+        msgspec.convert(_LATER_GROUPS | values, _Nodes)
+    except msgspec.ValidationError as error:
+        return str(error).replace("`$.", "`")
+    return ""
+
+
 def compose(overrides: Sequence[str] = (), **paths: AnyPath | None) -> Config:
     """The default configuration with overrides, and with paths for `data`, `facts` or `names`."""
     with hydra_session():
@@ -210,6 +226,8 @@ def checked(overrides: Sequence[str], sweep: bool = False) -> list[str]:
     result = []
     for override in overrides:
         key, equals, value = override.partition("=")
+        if re.search("[\ud800-\udfff]", override):  # So Python passes on the shell's bad bytes.
+            raise UserError(f"{override!a} is not UTF-8", "Type it again.")
         if not equals and not key.startswith("~"):
             remedy = "Give a setting as KEY=VALUE, and the input with --data."
             raise UserError(f"'{override}' is not a setting", remedy)
@@ -235,8 +253,9 @@ def checked(overrides: Sequence[str], sweep: bool = False) -> list[str]:
                 raise UserError(f"no {key} matches {value}", "`relsift plugins` lists them.")
             override = f"{key}=choice({','.join(names)})"
         elif key in STAGES:
-            for name in parsed.sweep_string_iterator() if swept else [parsed.value()]:
-                _store_option(key, str(name))
+            with explained():
+                for name in parsed.sweep_string_iterator() if swept else [parsed.value()]:
+                    _store_option(key, str(name))
         result.append(override)
     return result
 
@@ -283,11 +302,13 @@ def explained() -> Iterator[None]:
         group, _, name = (error.missing_cfg_file or "").rpartition("/")
         choices = ", ".join(error.options or [])
         raise UserError(f"there is no {group} '{name}'", f"Choose from: {choices}.") from None
-    except (HydraException, OmegaConfBaseException) as error:
+    except RecursionError:
+        raise UserError("a setting is nested too deeply", "Correct the override.") from None
+    except (HydraException, OmegaConfBaseException, ValueError) as error:
         problem = str(error).partition("\n")[0]
         if unknown := re.match("Could not override '(.*?)'", problem):
             problem = f"there is no setting '{unknown[1]}' with the plugins chosen"
-        raise UserError(problem, "`relsift plugins` lists the options and settings.") from None
+        raise UserError(problem, "`relsift plugins` lists the options and settings.") from error
 
 
 def _store_option(group: str, option: str) -> None:
@@ -306,12 +327,15 @@ def _defaults(plugin: Plugin) -> dict[str, Any]:
 
 
 def _parses(override: str) -> bool:
-    try:
-        OverridesParser.create().parse_overrides([override])
-    except HydraException:
-        return False
+    with explained():
+        try:
+            OverridesParser.create().parse_overrides([override])
+        except HydraException:
+            return False
     return True
 
 
 def _quoted(text: str) -> str:
-    return QuotedString(text.replace("${", r"\${"), Quote.single).with_quotes()
+    """OmegaConf halves the backslashes before `${`, and an odd one keeps that from being read."""
+    literal = re.sub(r"(?<!\\)(\\*)\$\{", r"\1\1\\${", text)
+    return QuotedString(literal, Quote.single).with_quotes()

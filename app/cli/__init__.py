@@ -28,6 +28,7 @@ COMMANDS = {
     "correct": "suggest repairs of word order and prepositions in machine-translated text",
     "plugins": "list what is installed, with its settings",
 }
+_NO_HOME = "Could not determine home directory."  # from `Path.expanduser`, as a RuntimeError
 
 
 class _Arguments(argparse.ArgumentParser):
@@ -120,6 +121,8 @@ def _guarded(command: Callable[[], int | None]) -> int:
     except Exception as error:
         from relsift.core import Unreadable, UserError
 
+        if str(error) == _NO_HOME:
+            error = UserError("a path starts with ~, and there is no such user", "Write ~/ or ./~")
         if os.environ.get("RELSIFT_DEBUG") or not isinstance(
             error, UserError | OSError | MemoryError
         ):

@@ -17,6 +17,8 @@ def report(*folders: AnyPath, output: AnyPath | None = None, overwrite: bool = F
         output: The folder for `report.html`, `results.tsv` and the figures.
         overwrite: Write into a folder that is not relsift's.
     """
+    if not folders:
+        raise UserError("there is no run to compare", "Name the folder of a run or of a grid.")
     runs = [run for folder in folders for run in runs_in(Path(folder).expanduser())]
     target = None if output is None else Path(output).expanduser()
     comparison = Comparison([Result.load(run) for run in dict.fromkeys(runs)], target)

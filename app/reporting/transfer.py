@@ -61,7 +61,7 @@ class Pool:
 
     def _standalone(self, analysis: Analysis, number: Ints) -> csr_array:
         """[standalone, claims]"""
-        claims = [offer.claims for offer in analysis.standalone]
+        claims = [rule.claims for rule in analysis.standalone]
         columns = number[np.fromiter(chain.from_iterable(claims), np.int64)]
         rows = offsets_of(np.array([len(each) for each in claims], np.int64))
         shape = len(claims), len(self.correct)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from relsift.config import Config
-from relsift.core import Corpus, UserError, Weights
+from relsift.core import Corpus, Weights
 from relsift.core.io.inputs import Input, Inputs
 from relsift.core.io.record import Record, content_digest
 from relsift.core.model.extractions import to_json_lines
@@ -17,18 +17,14 @@ from relsift.reporting.analysis import analyse, with_rule_examples
 from relsift.runs import run_folder
 from relsift.runs.comparison import Comparison
 from relsift.runs.datasets import locate
-from relsift.runs.results import Result
+from relsift.runs.results import Result, stored_settings
 from relsift.runs.splits import read_splits
 from relsift.runs.timing import Stopwatch
 
 
 def config_of(folder: Path, defaults: dict[str, Any] | None = None) -> Config:
     """A run's configuration, with paths that hold in the current folder."""
-    if "data" not in (values := run_folder.decoded(folder / run_folder.CONFIG)):
-        raise UserError(
-            "damaged run: this is no configuration", "Run it again.", folder / run_folder.CONFIG
-        )
-    config = Config((defaults or {}) | values)
+    config = Config((defaults or {}) | stored_settings(folder))
     return config.starting_at(run_folder.base_of(folder, list(config.paths.values())))
 
 

@@ -59,6 +59,8 @@ def sweep(
         with _launcher_ready(settings.launcher):
             batches = hydra.multirun("config", cell, overrides, with_log_configuration=False)
     comparison = Comparison([job.return_value for batch in batches for job in batch], folder)
+    if not comparison.results:
+        raise UserError("the sweep has no values", "Give each setting at least one.")
     if folder:
         cells = list(dict.fromkeys(r.folder for r in comparison.results if r.folder))
         stamp = "" if comparison.failures else _stamp(request, map(latest, cells))
@@ -100,8 +102,8 @@ def runs_in(folder: Path) -> Iterator[Path]:
         found = folder.glob(f"[!.]*/{run_folder.METRICS}")
         yield from sorted(metrics.parent for metrics in found) or [folder]
         return
-    header, *rows = read_sheet(folder / run_folder.RESULTS)
-    places = [dict(zip(header.cells, row.cells, strict=False)).get("folder") for row in rows]
+    rows = [row.cells for row in read_sheet(folder / run_folder.RESULTS)]
+    places = [dict(zip(rows[0], cells, strict=False)).get("folder") for cells in rows[1:]]
     if not any(places):
         raise UserError(
             "no finished run is listed", "Run the grid again.", folder / run_folder.RESULTS

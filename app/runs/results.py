@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from relsift.config import fault_in
 from relsift.core import Metrics, Rules, UserError, Weights
 from relsift.core.io.outputs import to_json
 from relsift.core.model.model import Model
@@ -21,9 +22,19 @@ from relsift.models.folder import LEARNED
 from relsift.models.pattern_file import read_patterns, write_patterns
 from relsift.reporting.analysis import Analysis
 from relsift.reporting.arcs import Drawing
-from relsift.runs.run_folder import ANALYSIS, CONFIG, METRICS, MODEL, SUMMARY, TIMINGS
+from relsift.runs.run_folder import ANALYSIS, CONFIG, METRICS, MODEL, SUMMARY, TIMINGS, decoded
 
 BOOKKEEPING = ("funnel", "skipped", "teaching")
+_LATER_SETTINGS = {"relations": None, "answers": None, "encoding": None, "questions": 0}
+"""Those that a run of 0.1.0 did not have."""
+
+
+def stored_settings(folder: Path) -> dict[str, Any]:
+    """The configuration in a run's folder, which a person may have edited."""
+    values = decoded(folder / CONFIG)
+    if fault := fault_in(_LATER_SETTINGS | values) if values else "this is no configuration":
+        raise UserError(f"damaged run: {fault}", "Mend it, or run it again.", folder / CONFIG)
+    return values
 
 
 @dataclass(repr=False)
@@ -48,7 +59,7 @@ class Result:
                 packed = (folder / ANALYSIS).read_bytes()
                 analysis = msgspec.json.decode(gzip.decompress(packed), type=Analysis)
             return cls(
-                msgspec.yaml.decode((folder / CONFIG).read_bytes(), type=dict[str, Any]),
+                stored_settings(folder),
                 msgspec.json.decode((folder / METRICS).read_bytes(), type=dict[str, Metrics]),
                 msgspec.json.decode((folder / TIMINGS).read_bytes(), type=dict[str, float]),
                 analysis,

@@ -1,10 +1,12 @@
 import os
+import random
 from pathlib import Path
 
 import pytest
 
 import relsift
 from relsift import cluster
+from relsift.config import checked, compose, overrides_of
 
 QUICK = "parser=left_branching", "pattern=surface"
 
@@ -56,6 +58,54 @@ def test_a_config_file_that_asks_for_a_sweep_is_not_run_once(cli, experiment):
 def test_a_glob_gives_a_cell_for_each_plugin(cli):
     assert cli("run", "-m", *QUICK, "scorer=glob(*)", "-o", "g").status == 0
     assert cells("g") == [f"scorer={name}" for name in relsift.core.installed().options("scorer")]
+
+
+@pytest.mark.parametrize(
+    ("override", "said"),
+    [
+        ("data=null", "must be a string"),
+        ("seed=" + "[" * 200 + "]" * 200, "nested too deeply"),
+        ("seed=" + "9" * 5000, "digits"),
+        ("cache_gigabytes=inf", "cache_gigabytes"),
+        ("parser.name=[1]", "parser.name"),
+        ("~parser.name", "`name` - at `parser`"),
+        ("+entities.then.x=1", "entities.then"),
+        ("language=\udcff", "not UTF-8"),
+        ("facts=~no-such-user/facts.tsv", "no such user"),
+    ],
+    ids=lambda text: ascii(text[:20]),
+)
+def test_a_bad_override_is_named(cli, override, said):
+    done = cli("run", override, "-o", "out")
+    assert done.status == 2 and said in done.err
+
+
+@pytest.mark.parametrize("sweep", ["seed=range(0)", "seed=range(0,1,0)", "parser=interval(0,1)"])
+def test_a_sweep_of_no_values_is_refused(cli, sweep):
+    assert cli("run", "-m", sweep, "-o", "g").status == 2
+    assert not Path("g").exists()
+
+
+def test_any_override_is_taken_or_refused():
+    rng, outcomes = random.Random(0), set()
+    keys = ["parser", "entities", "experiment", "seed", "~seed", "+hydra.sweeper.params.seed", ""]
+    pieces = [*"[]{}(),:'\"\\ =+", "${", "glob(*)", "range(0,1,", "interval(0,", "0)", "1)", "dmv"]
+    for _ in range(500):
+        override = f"{rng.choice(keys)}={''.join(rng.choices(pieces, k=rng.randint(0, 3)))}"
+        try:
+            outcomes.add(len(checked([override], sweep=True)))
+        except relsift.UserError:
+            outcomes.add("refused")
+    assert outcomes == {1, "refused"}
+
+
+def test_any_keyword_arrives_as_it_was_given():
+    rng = random.Random(0)
+    pieces = [*"[]{},:'\"\\ =é", "${", "${seed}", "1", "a"]
+    texts = ("".join(rng.choices(pieces, k=rng.randint(1, 3))) for _ in range(100))
+    given = {f"k{number}": text for number, text in enumerate(texts)}
+    config = compose(overrides_of({f"+{key}": text for key, text in given.items()}))
+    assert {key: config[key] for key in given} == given
 
 
 class Guarded(BaseException):

@@ -91,3 +91,19 @@ def test_a_report_takes_the_place_of_a_grids_own_only_if_it_covers_the_grid(cli,
     assert cli("run", "-m", *QUICK, "seed=0,1", "-o", "grid").status == 0
     assert "holds a grid" in cli("report", recipe_run, "-o", "grid").err
     assert cli("report", "grid", recipe_run, "-o", "grid").status == 0
+
+
+@pytest.mark.parametrize("command", ["report", "score", "review"])
+@pytest.mark.parametrize(
+    "edit", [("\ndata:", "\ndata: 1\nold:"), ("\nparser:", "\nparser: 1\nold:")]
+)
+def test_a_damaged_configuration_is_named(cli, out, command, edit):
+    (out / "config.yaml").write_text(f"\n{(out / 'config.yaml').read_text()}".replace(*edit))
+    assert "config.yaml: damaged run" in cli(command, out).err
+
+
+def test_a_report_of_nothing_is_refused(cli):
+    Path("results.tsv").write_text("")
+    assert "no finished run" in cli("report", ".").err
+    with pytest.raises(relsift.UserError, match="no run to compare"):
+        relsift.report(output="nothing")
