@@ -79,6 +79,12 @@ def records_in(given: Any) -> Iterator[tuple[str, Any]]:
     return ((str(number), _checked(each, number)) for number, each in enumerate(given))
 
 
+def entities_of(doc: Any) -> list[Mention]:
+    """Those of a Doc or a Span, by the characters of its own text."""
+    base = doc[0].idx if len(doc) else 0
+    return [Mention(each.start_char - base, each.end_char - base, each.label_) for each in doc.ents]
+
+
 def write_table(given: Any, path: Path, what: str) -> None:
     """Write a table as CSV, for the readers of files."""
     if _is(given, "pandas", "DataFrame") and list(given.columns) == list(range(given.shape[1])):
@@ -88,6 +94,8 @@ def write_table(given: Any, path: Path, what: str) -> None:
     elif isinstance(given, Mapping) and what in _SHORT_FORMS and _SHORT_FORMS[what][0] not in given:
         given = [dict(zip(_SHORT_FORMS[what], pair, strict=True)) for pair in given.items()]
     elif isinstance(given, Mapping) and all(isinstance(x, list) for x in given.values()):
+        if len(set(map(len, given.values()))) > 1:
+            raise UserError(f"the columns of {what} differ in length", "Give each row every cell.")
         given = [dict(zip(given, row, strict=True)) for row in zip(*given.values(), strict=True)]
     if isinstance(given, bytes | Mapping) or not isinstance(given, Iterable):
         raise TypeError(f"{what} are {_TABLE}, not {type(given).__name__}")
@@ -116,16 +124,12 @@ def _documents(given: Any, settings: ColumnSettings) -> Iterator[tuple[Record, l
         if isinstance(each, Mapping):
             columns = columns or columns_of([each], settings, _NAME)
             id, text = document_of(each, columns, _NAME, row)
-            yield Record(row, id or label, _encodable(text)), []
+            yield Record(row, id or label, encodable(text)), []
         elif isinstance(each, str):
-            yield Record(row, label, _encodable(each)), []
+            yield Record(row, label, encodable(each)), []
         else:
-            base = each[0].idx if len(each) else 0
-            spans = [Mention(e.start_char - base, e.end_char - base, e.label_) for e in each.ents]
-            yield (
-                Record(row, label, each.text),
-                [s for s in spans if each.text[s[0] : s[1]].strip()],
-            )
+            text, spans = each.text, entities_of(each)  # spaCy joins the text anew each time.
+            yield Record(row, label, text), [s for s in spans if text[s.start : s.end].strip()]
 
 
 def _marked(documents: list[tuple[Record, list[Mention]]], preparer: Preparer) -> list[Sentence]:
@@ -174,5 +178,6 @@ def _is(given: object, module: str, *names: str) -> bool:
     return bool(loaded) and isinstance(given, tuple(getattr(loaded, name) for name in names))
 
 
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
+    """With `?` for each lone surrogate, which UTF-8 cannot hold."""
     return text if text.isascii() else text.encode(errors="replace").decode()

@@ -21,6 +21,7 @@ from relsift.core import (
 )
 from relsift.core.choice import Choice
 from relsift.core.data.columns import Ints, Symbols
+from relsift.core.data.corpus import MAX_TOKENS
 from relsift.core.data.tables import UNTYPED, Mentions, Pairs
 from relsift.core.io.decoding import encoding_scope, use_encoding
 from relsift.core.io.inputs import Inputs
@@ -160,8 +161,10 @@ def _sentence_corpus(marked: str, config: Config) -> Corpus:
         raise UserError("the sentence must mark $1 and $2 once each", "Write [$1 Ada] … [$2 Acme].")
     # Spaces take the place of the brackets, so that offsets hold and the arguments stand apart.
     text = _MARK.sub(lambda mark: f"{mark[3]} ".rjust(len(mark[0])), marked)
-    corpus = Inputs([Source("the sentence", " ".join(text.split("\n")).encode())], "text").read()
-    corpus = config.untrained_preparer.tokenize(corpus)
+    source = Source("the sentence", text.replace("\n", " ").encode(errors="replace"))
+    corpus = config.untrained_preparer.tokenize(Inputs([source], "text").read())
+    if marks and len(corpus.tokens) > MAX_TOKENS:
+        raise UserError(f"a sentence may have at most {MAX_TOKENS} tokens", "Shorten it.")
     if not marks:
         corpus = config.untrained_preparer.prepare(corpus)
         if not len(corpus.candidates):

@@ -1,7 +1,7 @@
 """A run's documents and tables, where they are given as objects and not as files."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +13,7 @@ from relsift.core import UserError
 from relsift.core.io.outputs import HIDDEN, staged
 from relsift.core.io.record import content_digest
 from relsift.core.io.sources import AnyPath
-from relsift.objects import is_path, names_files, records_in, write_table
+from relsift.objects import encodable, entities_of, is_path, names_files, records_in, write_table
 from relsift.runs.run_folder import check_writable
 
 INPUTS = f"{HIDDEN}-inputs"
@@ -55,30 +55,25 @@ def drop_unused(folder: Path | None, used: Mapping[str, AnyPath | None]) -> None
 def _write_documents(given: Any, file: Path) -> None:
     if names_files(given):
         raise TypeError("data is one path or the documents themselves; put files in a folder")
+    encoder = msgspec.json.Encoder(enc_hook=_plain)
     with file.open("wb") as stream:
         for label, document in records_in(given):
-            stream.write(
-                msgspec.json.Encoder(enc_hook=_plain).encode_lines(_records(label, document))
-            )
+            stream.write(encoder.encode(_record(label, document)) + b"\n")
         if not stream.tell():
             raise UserError("there are no documents", "Give some.")
 
 
-def _records(label: str, document: Any) -> Iterator[Any]:
-    """A dict stays as it is, since it may be an annotated record of any format."""
+def _record(label: str, document: Any) -> dict[str, Any]:
+    """A dict keeps its keys, since it may be an annotated record of any format."""
     if isinstance(document, Mapping):
-        yield dict(document)
-    elif isinstance(document, str):
-        yield {"id": label, "text": document}
-    elif not document.doc.has_annotation("ENT_IOB"):
-        yield {"id": label, "text": document.text}
-    else:  # Prodigy's format is the one that marks characters and judges no relation.
-        base = document[0].idx if len(document) else 0
-        spans = [
-            {"start": each.start_char - base, "end": each.end_char - base, "label": each.label_}
-            for each in document.ents
-        ]
-        yield {"_input_hash": 0, "text": document.text, "spans": spans}
+        return {key: encodable(x) if isinstance(x, str) else x for key, x in document.items()}
+    if isinstance(document, str):
+        return {"id": label, "text": encodable(document)}
+    if not document.doc.has_annotation("ENT_IOB"):
+        return {"id": label, "text": document.text}
+    # Prodigy's format is the one that marks characters and judges no relation.
+    spans = [{"start": x.start, "end": x.end, "label": x.type} for x in entities_of(document)]
+    return {"_input_hash": 0, "text": document.text, "spans": spans}
 
 
 def _plain(value: Any) -> Any:

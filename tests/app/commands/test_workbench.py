@@ -82,3 +82,9 @@ def test_results_display_in_a_notebook_as_text_and_convert(recipe_run, tmp_path)
     found = relsift.extract(recipe_run, text="Ada Lovelace was born in London <b>today</b>.")
     assert found.to_pandas()["tail"].tolist() == ["London"]
     assert "&lt;b&gt;" in found._repr_html_()
+
+
+def test_try_takes_a_sentence_that_is_not_utf8_and_names_one_that_is_too_long():
+    assert relsift.try_pattern("$1 ** $2", sentence="[$1 Ada] caf\udce9 [$2 Acme]").matched == 1
+    with pytest.raises(relsift.UserError, match="at most 500 tokens"):
+        relsift.try_pattern("$1 ** $2", sentence=f"[$1 Ada] {'and ' * 500}[$2 Acme]")
