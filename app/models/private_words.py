@@ -12,6 +12,7 @@ _SYNTAX = re.compile(r"\$[12](:[^\s\[]+)?|<[^\s>]+>|\{[^\s}]+\}|\\[stnre]")
 _FUNCTION_WORDS = 150  # of the commonest, which stay even if a band or a film is called so
 _ORDINARY = 20_000  # words of English that are no name if they are mostly in lower case
 _LEAST_STEM = 4  # letters, from which the start or end of a word can give it away
+_MOST_LETTERS = 64  # of one word of a name
 _LONGEST = 8  # words of a name that are looked for together
 
 
@@ -29,7 +30,7 @@ class PrivateWords:
         words = {word for name in names for word in _WORD.findall(name)}
         for key in set(map(_key, keys)) - self._keys:
             self._keys.add(key)
-            cuts = range(_LEAST_STEM, len(key)) if key.isalpha() else ()
+            cuts = range(_LEAST_STEM, min(len(key), _MOST_LETTERS)) if key.isalpha() else ()
             words.update(part for cut in cuts for part in (key[:cut], key[-cut:]))
         # As "de" in "Rio de Janeiro", in any language.
         cased = (name for name in names if name[:1].isupper())

@@ -116,3 +116,9 @@ def test_word_classes_lose_their_names_and_keep_their_ordinary_words(tmp_path):
     first, second, third = (weights.classes[names_in([x])[0]] for x in weights.rules.pattern)
     assert (first, second) == (["town", "village"], ["town", "hamlet"])
     assert "avenue" in third and all(map(PrivateWords([]).is_ordinary, third))
+
+
+def test_a_long_name_costs_no_more_than_its_length():
+    private = PrivateWords([], ["zorb" + "ab" * 2000 + "quux"])
+    assert private("Zorb") and private("Quux")
+    assert sum(map(len, private._words)) < 5000
