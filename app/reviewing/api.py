@@ -94,7 +94,10 @@ def routes(refitter: Refitter, finished: Callable[[], None]) -> Blueprint:
     def add() -> Json:
         if review.state is None:
             abort(409, "The documents are still being read.")
-        review.add(_body(_Answers).answers)
+        answers = _body(_Answers).answers
+        if any(each.remarks for each in answers):  # Each would add a column, under any title.
+            abort(400, "Remarks are typed into the file of answers.")
+        review.add(answers)
         refitter.wake()
         return {}
 
@@ -209,4 +212,6 @@ def _query() -> _Query:
 
 
 def _body(kind: type[Body]) -> Body:
+    if "Transfer-Encoding" in request.headers:  # Werkzeug would cut it at the limit, in silence.
+        abort(411, "Give the request a Content-Length.")
     return msgspec.json.decode(request.get_data(), type=kind)

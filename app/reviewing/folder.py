@@ -61,6 +61,14 @@ def edits_in(folder: Path) -> list[Answer]:
     return [*_edits(learned_weights(folder / MODEL), load_model(folder / MODEL).weights)]
 
 
+def edited_since(folder: Path, answers: Path) -> bool:
+    """Whether the pattern file was written after the last answer."""
+    patterns = folder / MODEL / PATTERNS
+    if not (patterns.exists() and answers.exists()):
+        return False
+    return patterns.stat().st_mtime_ns > answers.stat().st_mtime_ns
+
+
 def keep_edited_patterns(folder: Path) -> None:
     """Leave a copy of an edited pattern file, since answers cannot hold every kind of edit."""
     if was_edited(folder / MODEL):

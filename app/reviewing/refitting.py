@@ -40,17 +40,14 @@ class Refitter:
     def _work(self) -> None:
         while not self._stopped:
             self._wanted.clear()
+            stamp = None
             try:
+                stamp = self.review.file.stamp()
                 if (answers := self.review.file.read()) != self._learned:
                     self._learned, self.error = self._refit(answers), ""
             except Exception as error:  # The page stays up, to show it and to let it be mended.
-                known = isinstance(error, UserError | OSError)
-                if (
-                    said := str(error) if known else f"{type(error).__name__}: {error}"
-                ) != self.error:
-                    logging.getLogger("relsift").error("error: %s", said, exc_info=not known)
-                self.error = said
-                self._wait_for_change()
+                self._report(error)
+                self._wait_for_change(stamp)
             self._wanted.wait(PATIENCE)
 
     def _refit(self, answers: list[Answer]) -> list[Answer]:
@@ -67,9 +64,13 @@ class Refitter:
         self.version += 1
         return answers
 
-    def _wait_for_change(self) -> None:
-        """The same answers would only fail again."""
-        stamp = self.review.file.stamp()
+    def _report(self, error: Exception) -> None:
+        known = isinstance(error, UserError | OSError)
+        self.error = str(error) if known else f"{type(error).__name__}: {error}"
+        logging.getLogger("relsift").error("error: %s", self.error, exc_info=not known)
+
+    def _wait_for_change(self, stamp: object) -> None:
+        """The answers that had this stamp would only fail again."""
         while not self._stopped and stamp == self.review.file.stamp():
             self._wanted.wait(PATIENCE)
             self._wanted.clear()

@@ -23,7 +23,7 @@ from relsift.plugins.shared.answers import Answer, answer_to, checked, described
 from relsift.plugins.shared.relation_names import relation_key
 from relsift.reviewing.answer_file import AnswerFile
 from relsift.reviewing.facts import FoundFacts, Names
-from relsift.reviewing.folder import edits_in, keep_edited_patterns
+from relsift.reviewing.folder import edited_since, edits_in, keep_edited_patterns
 from relsift.reviewing.table import FactRows
 from relsift.reviewing.trust import Precision, measure
 from relsift.runs import execution
@@ -31,7 +31,7 @@ from relsift.runs.results import Result
 from relsift.runs.timing import Stopwatch
 from relsift.teaching.lesson import Lesson
 from relsift.teaching.run import TaughtRun
-from relsift.teaching.subjects import typed_as_in_text
+from relsift.teaching.subjects import MAX_RELATIONS, typed_as_in_text
 
 _VERDICTS = {True: "yes", False: "no", None: "skip"}
 
@@ -86,10 +86,11 @@ class Review:
         self.finished: list[Answer] | None = None  # the answers that the written model has
         self.updating = threading.RLock()
         self._config, self._data = config, dict[str, Corpus]()
+        is_edit_newer = edited_since(folder, self.file.path)
         if (given := config.table("answers")) and given.resolve() != self.file.path.resolve():
             self.file.add(config.answers, overrule=False)
         self._edits = edits_in(folder)
-        self.file.add(self._edits, overrule=False)
+        self.file.add(self._edits, overrule=is_edit_newer)
 
     def ask(self, relation: str | None = None) -> Question | None:
         """The question that is most worth asking, of any relation or of one, if any is left."""
@@ -144,7 +145,13 @@ class Review:
 
     def add(self, answers: Sequence[Answer]) -> None:
         """Save answers of any kind, if all of them make sense."""
-        self.file.add([self.valid(each) for each in answers])
+        answers = [self.valid(each) for each in answers]
+        if added := _relations_added(answers):
+            known = {*map(relation_key, (self.state or self.update()).lessons)}
+            if len(known | _relations_added(self.file.read()) | added) > MAX_RELATIONS:
+                problem = f"at most {MAX_RELATIONS} relations can be taught at once"
+                raise UserError(problem, "Start another review for the others.")
+        self.file.add(answers)
 
     def valid(self, answer: Answer) -> Answer:
         """The answer as it would be saved. Raises `UserError`."""
@@ -258,6 +265,10 @@ def lesson_of(state: State, relation: str) -> Lesson:
     raise UserError(
         f"there is no relation '{relation}'", f"Choose from: {', '.join(state.lessons) or 'none'}."
     )
+
+
+def _relations_added(answers: Sequence[Answer]) -> set[str]:
+    return {relation_key(each.relation) for each in answers if each.kind == "relation"}
 
 
 def _basis(answers: list[Answer]) -> list[Answer]:

@@ -87,7 +87,7 @@ def _application(refitter: Refitter, token: str, finished: Callable[[], None]) -
     def refuse_strangers() -> None:
         # Any port will do, so that a tunnel works. Another name is a page that rebinds its own.
         host = request.headers.get("Host", "")
-        is_local = host.rpartition(":")[0] in (HOST, "localhost")
+        is_local = host.partition(":")[0] in (HOST, "localhost")
         is_own = request.headers.get("Origin", f"http://{host}") == f"http://{host}"
         has_token = secrets.compare_digest(request.path.split("/")[1].encode(), token.encode())
         if not (is_local and is_own and has_token):
@@ -116,6 +116,10 @@ def _application(refitter: Refitter, token: str, finished: Callable[[], None]) -
 
 class _Quiet(WSGIRequestHandler):
     timeout = 60  # seconds that a silent client may hold a thread
+
+    def handle(self) -> None:
+        with suppress(ValueError):  # An address that cannot be parsed needs no traceback.
+            super().handle()
 
     def log(self, type: str, message: str, *args: object) -> None:
         """Requests hold the token and the user's words."""

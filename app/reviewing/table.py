@@ -72,7 +72,7 @@ class FactRows(Table):
     def showing(self, shown: Shown, words: str = "") -> FactRows:
         """Those with some verdict that have all the words, in their names or their sentence."""
         rows = self[np.isin(self.verdict, _VERDICTS[shown])]
-        for word in words.casefold().split():
+        for word in set(words.casefold().split()):
             cells = zip(rows.head, rows.tail, rows.sentence, strict=True)
             has = np.fromiter((word in "\n".join(row).casefold() for row in cells), bool, len(rows))
             named = [name for name in rows.relation.names if word in name.casefold()]

@@ -1,6 +1,6 @@
 // Relations: those that there are, and a form for another.
 
-import { Refusal, counted, fill, h, page, save, select, withdraw } from "./shared.js";
+import { Refusal, counted, fill, h, page, relationNamed, save, select, withdraw } from "./shared.js";
 
 export function relationsPart() {
   const isFirst = !page.state.relations.length;
@@ -11,10 +11,21 @@ export function relationsPart() {
   const symmetric = h("input", { type: "checkbox" });
   const [problem, list] = [h("p.failure", { hidden: true }), h("div")];
 
+  const addedAs = (relation) => page.state.answers.relation.find((answer) => answer.relation === relation);
+
+  // A further phrase must not bring the form's first types, which would join the relation's own.
+  name.oninput = () => {
+    const [known, added] = [relationNamed(name.value.trim()), addedAs(name.value.trim())];
+    if (!known) return;
+    head.value = added?.head_type ?? known.head_types[0] ?? "";
+    tail.value = added?.tail_type ?? known.tail_types[0] ?? "";
+    symmetric.checked = known.symmetric;
+  };
+
   async function onsubmit(event) {
     event.preventDefault();
     const said = { relation: name.value, head_type: head.value, tail_type: tail.value, value: phrases.value };
-    const earlier = page.state.answers.relation.find((each) => each.relation === said.relation.trim());
+    const earlier = addedAs(said.relation.trim());
     if (earlier?.value) said.value = `${earlier.value}|${said.value}`;
     try {
       await save({ kind: "relation", ...said, verdict: symmetric.checked ? "yes" : "no" });
@@ -28,7 +39,7 @@ export function relationsPart() {
   }
 
   function described(each) {
-    const added = page.state.answers.relation.find((answer) => answer.relation === each.relation);
+    const added = addedAs(each.relation);
     const sides = [each.head_types, each.tail_types].map((side) => side.join(" or ") || "any");
     return h(
       "div.described",

@@ -208,3 +208,15 @@ def test_from_nothing_on_a_phone_with_two_tabs(serve, visit):
     server.send_signal(signal.SIGINT)
     assert server.wait(60) == 0
     assert relsift.extract("new", text="Marie Curie hails from Warsaw.")
+
+
+def test_a_further_phrase_leaves_a_relations_types_as_they_are(run, serve, visit):
+    page = visit(serve(run)[1])
+    click(page, "Relations", "link")
+    described = page.locator(".described", has_text="based_in")
+    types = described.locator(".row .note").inner_text().partition("·")[0]
+    page.get_by_label("Name", exact=True).fill("based_in")
+    page.get_by_label("How a sentence").fill("$1 sits in $2")
+    click(page, "Add the relation")
+    expect(described).to_contain_text("sits in")
+    assert described.locator(".row .note").inner_text().partition("·")[0] == types

@@ -2,6 +2,7 @@ import shutil
 import threading
 from itertools import combinations
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ import relsift
 from relsift.core import UserError
 from relsift.plugins.shared.answers import Answer, read_answers
 from relsift.reviewing.answer_file import AnswerFile
+from relsift.reviewing.refitting import Refitter
 from relsift.reviewing.trust import interval
 
 AGAIN = "run", "--data", "news", "--relations", "relations.tsv", "pattern.paths=false"
@@ -125,6 +127,46 @@ def test_a_persons_rules_and_edits_survive_every_refit(run, cli):
     assert reported(text=text) == {("Niels Bohr", "born_in", "Copenhagen")}
     assert relsift.open_model(run).weights.thresholds == {"capital_of": 0.9}
     assert "hatched" in (run / "patterns.kept.tsv").read_text()
+
+
+def test_of_an_answer_and_an_edit_of_the_file_the_later_counts(run):
+    def answer(review, verdict):
+        review.add([Answer(kind="pattern", relation="born_in", value="$1 x $2", verdict=verdict)])
+
+    file, review = run / "model/patterns.tsv", relsift.review(run, serve=False)
+    answer(review, "2")
+    review.finish()
+    file.write_text(file.read_text().replace("\t2.0\t", "\t3.0\t", 1))
+    review = relsift.review(run, serve=False)
+    assert [each.verdict for each in review.file.read()] == ["3.0"]
+    answer(review, "4")
+    assert [each.verdict for each in relsift.review(run, serve=False).file.read()] == ["4"]
+
+
+def test_a_relation_too_many_is_refused_and_not_saved(run):
+    review = relsift.review(run, serve=False)
+    room = 100 - len(review.state.lessons)
+    review.add([Answer(kind="relation", relation=f"r{number}") for number in range(room)])
+    review.add_relation("Born In", phrases="$1 hails from $2")
+    with pytest.raises(UserError, match="at most 100 relations"):
+        review.add_relation("another")
+    assert len(review.file.read()) == room + 1
+
+
+def test_an_answer_that_is_taken_back_while_it_fails_is_forgotten(tmp_path):
+    file, refitted = AnswerFile(tmp_path), threading.Event()
+    file.add([bad := Answer(kind="relation", relation="r")])
+
+    def update(facts):
+        if file.read():
+            file.withdraw(bad)
+            raise UserError("it cannot be learned")
+        refitted.set()
+        return SimpleNamespace(found={})
+
+    refitter = Refitter(SimpleNamespace(file=file, state=None, update=update))
+    assert refitted.wait(5)
+    refitter.stop()
 
 
 def test_a_corrected_name_is_found_from_then_on(run):
