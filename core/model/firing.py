@@ -94,7 +94,8 @@ def fire(matches: csr_array, columns: Ints, rules: Rules, corpus: Corpus) -> csr
 def fitting(cell: str, corpus: Corpus) -> Bools:
     """[candidates]: whether the arguments' types fit a rule's."""
     pair, fits = TypeTest([cell])(corpus)
-    return fits[pair, 0]
+    fit: Bools = fits[pair, 0]
+    return fit
 
 
 def predictions_of(scores: csr_array, relations: list[str], exclusive: bool) -> Predictions:

@@ -146,7 +146,7 @@ class Model:
     def fire(self, corpus: Corpus, trees: Trees | None) -> csr_array:
         """[candidates, rules]"""
         count, fitting = len(corpus.candidates), self._type_test(corpus)
-        if count < WORTH_SIFTING or (possible := fitting.fits.any(axis=1)[fitting.pair]).all():
+        if count < WORTH_SIFTING or (possible := fitting.fits.sum(axis=1)[fitting.pair] > 0).all():
             return self.matcher(corpus, trees, fitting)
         corpus = replace(corpus, candidates=corpus.candidates[possible])
         fired = self.matcher(corpus, trees, fitting._replace(pair=fitting.pair[possible]))

@@ -65,7 +65,7 @@ def lay_out(text: Encoded, start: int, stop: int, lattice: Lattice) -> int:
     form, symbols, symbol_offsets, mentions, bordering, candidates, fits = text
     edges, edge_offsets, signatures, starts, ends_from, allowed = lattice
     first = np.int64(mentions[candidates[start, 0], FIRST])
-    length = np.int64(mentions[candidates[start, 0], LENGTH])
+    length = int(np.int64(mentions[candidates[start, 0], LENGTH]))
 
     def add_entity(edge: int, mention: int, onward: int) -> int:
         edges[edge, 0], edges[edge, 1] = mentions[mention, SYMBOL], onward

@@ -68,4 +68,4 @@ def bucket(key: np.uint64, count: int) -> np.uint64:
 @inlined
 def pair_hash(first: int, second: int) -> np.uint64:
     """32 bits for two small numbers, in one multiplication if the first stays the same."""
-    return (np.uint64(first) * _FACTORS[0] + np.uint64(second) * GOLDEN) >> _HALF
+    return np.uint64(np.uint64(first) * _FACTORS[0] + np.uint64(second) * GOLDEN) >> _HALF

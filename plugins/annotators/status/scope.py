@@ -34,8 +34,7 @@ class Unit:
         self.is_word = not is_name and text[:1].isalpha()
         self.is_content = self.is_word and roles <= _OF_CONTENT  # It may be a verb or a noun.
         # What it says as a cue of each kind, and as a clause of its own: ", which is false".
-        verdicts = map(self._verdict, (_INSIDE, _EMBEDDING, _AFTER)) if roles else [None] * 3
-        self.inside, self.embedding, self.after = verdicts
+        self.inside, self.embedding, self.after = map(self._verdict, (_INSIDE, _EMBEDDING, _AFTER))
         self.comment = self.after if " " in text else None
         self.is_plain = not (roles or text in _MARKS)  # The search passes over it.
 
