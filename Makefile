@@ -5,7 +5,9 @@ BIN := .venv/bin
 .PHONY: run test lint clean
 
 run: .venv/product
-	$(BIN)/relsift run -o out/example
+	$(BIN)/relsift run --data examples/own_text/news --relations examples/own_text/relations.tsv -o out/example
+	$(BIN)/relsift extract out/example examples/own_text/more -o out/found.jsonl --facts-out out/found.tsv
+	@head -n 11 out/found.tsv | cut -f 1-4,6
 
 test: .venv/tools
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder

@@ -2,7 +2,8 @@
 
 Cold means an empty stage cache, and warm a repeat. A command's time includes start-up; a
 function's is that of a second call in one process, with an empty stage cache. Give a number of
-sentences to change the smaller size. The inputs are spliced, so nothing was tuned to them.
+sentences to change the smaller size. The inputs are spliced, so nothing was tuned to them;
+`docs.jsonl` has Wikipedia introductions. review_page.py times the review.
 """
 
 import json
@@ -12,9 +13,11 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from harness import measure, measure_python, table
+from collection import collection
+from harness import DATA, measure, measure_python, table
 from splice import spliced
 
+WORDS = 35  # of a sentence, so that the raw documents are as long as the other input
 PARSERS = ("left_branching", "dmv", "dmv_ud", "malt", "ncmi_mst", "subtree_dop")
 CELLS = [(parser, "surface") for parser in PARSERS] + [("dmv", "graph"), ("dmv", "general")]
 
@@ -36,6 +39,19 @@ TASKS = {
     "report surface graph general": "report('surface', 'graph', 'general').table",
     "index data.jsonl -o index": "index('data.jsonl', output=os.environ['RELSIFT_CACHE'] + '/ix')",
     "query general index Microsoft": "query('general', 'index', 'Microsoft')",
+    "run --data docs.jsonl --relations relations.tsv -o phrases": (
+        "run('docs.jsonl', relations='relations.tsv', output='phrases')"
+    ),
+    "run --data docs.jsonl --facts facts.tsv -o facts": (
+        "run('docs.jsonl', facts='facts.tsv', output='facts')"
+    ),
+    **{
+        f"extract facts docs.jsonl -o found --facts-out table.{ending}": (
+            f"extract('facts', 'docs.jsonl', output='found', facts_out='table.{ending}')"
+        )
+        for ending in ("tsv", "xlsx", "ttl")
+    },
+    "export facts -o NEW": "export('facts', output=os.environ['RELSIFT_CACHE'] + '/shared')",
     "mwe text.txt": "mwe('text.txt')",
     "correct text.txt --train text.txt": "correct('text.txt', train='text.txt')",
 }
@@ -57,10 +73,13 @@ def timings(sentences):
         with data.open(encoding="utf-8") as stream:
             lines = (" ".join(json.loads(line)["tokens"]) for line in stream)
             Path("text.txt").write_text("\n".join(lines), "utf-8")
+        Path("docs.jsonl").symlink_to(collection("wiki", WORDS * sentences)[0])
+        for name in ("relations.tsv", "facts.tsv"):
+            Path(name).symlink_to(DATA / "documents" / "wiki" / name)
         for command, call in TASKS.items():
-            words = shlex.split(command)
             cache = {"RELSIFT_CACHE": tempfile.mkdtemp(dir=".")}
-            (cold, memory), (warm, _) = (measure(*words, environment=cache) for _ in range(2))
+            calls = (shlex.split(command.replace("NEW", new)) for new in ("one", "other"))
+            (cold, memory), (warm, _) = (measure(*words, environment=cache) for words in calls)
             function = float(measure_python("-c", CALLS.format(call))[2].split()[-1])
             yield cold, warm, function, memory
 

@@ -54,6 +54,7 @@ def measure_python(*arguments, environment=None):
     command, start = [sys.executable, *map(str, arguments)], time.perf_counter()
     with tempfile.TemporaryFile("w+") as output:
         variables = os.environ | {name: str(value) for name, value in (environment or {}).items()}
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
         process = subprocess.Popen(command, stdout=output, stderr=output, env=variables)
         shared, ended = [0], threading.Event()
         watcher = threading.Thread(target=_watch, args=(process.pid, shared, ended))

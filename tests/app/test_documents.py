@@ -60,6 +60,13 @@ def test_a_description_in_apposition_is_no_earlier_entity(patterns, start, count
     assert found.count(("Ford Motor Company", "based_in", "Sweden")) == count
 
 
+def test_a_noun_within_a_compound_is_no_earlier_entity(patterns):
+    text = "The Ford Motor Company makes cars. The business{} is based in Sweden."
+    patterns.write_text("based_in\t$1 ** based in $2\n")
+    counts = [len(relsift.extract(patterns, text=text.format(x))) for x in ("", " district")]
+    assert counts == [1, 0]
+
+
 def test_links_end_with_the_document(patterns, tmp_path):
     texts = "Rosalind Franklin was a chemist.", "She was born in London."
     (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))

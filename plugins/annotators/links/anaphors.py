@@ -57,6 +57,8 @@ _DESCRIPTIONS = {  # the articles, and the nouns that they may stand before
 }
 BEFORE_OBJECT = word_set("of in at by to for from with on and under after von de da di du van")
 _NAMED_NEXT = word_set("of de di van von that which")  # "the city of Leeds" is no anaphor
+# Nor is "the film industry".
+_NAMED_NEXT |= word_set("industry district districts community sector world market stage scene")
 _AFTER_EMPTY_IT = word_set("""
     that to whether seems appears rained said true clear possible likely unclear believed known
     thought y a faut""")
