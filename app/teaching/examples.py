@@ -19,7 +19,8 @@ def candidates_in(answers: Sequence[Answer], preparer: Preparer) -> tuple[Corpus
     rows, texts = np.arange(len(answers)), [each.sentence for each in answers]
     found = preparer.prepare(one_sentence_each(texts, preparer))
 
-    spans = np.array([_spans(each) for each in answers]).reshape(-1, 2)  # heads and tails in turn
+    tokens = np.split(found.character_spans, found.offsets[1:-1])
+    spans = np.array([*map(_spans, answers, tokens)]).reshape(-1, 2)  # heads and tails in turn
     width, sentence = max(map(len, texts)) + 1, np.repeat(rows, 2)
     places = found.character_spans + width * np.repeat(rows, found.sentences.length)[:, None]
     start = np.searchsorted(places[:, 1], spans[:, 0] + width * sentence, "right")
@@ -41,15 +42,19 @@ def candidates_in(answers: Sequence[Answer], preparer: Preparer) -> tuple[Corpus
     return corpus, corpus.mentions.sentence[corpus.candidates.head]
 
 
-def span_of(words: str, near: int, sentence: str) -> tuple[int, int]:
-    """Where a sentence has these words: of several places, the nearest."""
-    places = (found.span() for found in re.finditer(re.escape(words), sentence))
-    return min(places, key=lambda span: abs(span[0] - near))
+def _spans(answer: Answer, tokens: Ints) -> list[tuple[int, int]]:
+    """The characters of the head and the tail: whole tokens if possible, and then the nearest."""
+    starts, ends = map(set, tokens.T.tolist())
 
+    def span_of(words: str, near: int) -> tuple[int, int]:
+        places = (
+            found.span(1) for found in re.finditer(f"(?=({re.escape(words)}))", answer.sentence)
+        )
+        return min(
+            places, key=lambda at: (at[0] not in starts or at[1] not in ends, abs(at[0] - near))
+        )
 
-def _spans(answer: Answer) -> list[tuple[int, int]]:
-    sides = (answer.head, answer.head_start), (answer.tail, answer.tail_start)
-    return [span_of(*side, answer.sentence) for side in sides]
+    return [span_of(answer.head, answer.head_start), span_of(answer.tail, answer.tail_start)]
 
 
 def one_sentence_each(texts: Sequence[str], preparer: Preparer) -> Corpus:
