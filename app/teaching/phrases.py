@@ -3,11 +3,14 @@
 import re
 from typing import NamedTuple
 
+import regex
+
 from relsift.core import Corpus
 from relsift.core.data.text import fold
+from relsift.plugins.annotators.tokens.words import split
 from relsift.teaching.words import AUXILIARIES, PREPOSITIONS
 
-_TOKEN = re.compile(r"\$[12]|'s\b|\w+(?:-\w+)*|\S")
+_ARGUMENTS = ("$1", "$2")
 _PAST = re.compile(r".+[^e]ed|born|bought|built|found|held|led|made|met|sold|taught|won|wr[io]t.*")
 
 
@@ -16,8 +19,12 @@ class Phrase(NamedTuple):
 
     @classmethod
     def of(cls, text: str) -> "Phrase":
-        """Cut a phrase into tokens."""
-        return cls(tuple(_TOKEN.findall(fold(text))))
+        """Cut a phrase into tokens, as a text is cut."""
+        chunks = re.sub(r"\$[12]", r" \g<0> ", text).split()
+        tokens = (
+            each for chunk in chunks for each in ([chunk] if chunk in _ARGUMENTS else split(chunk))
+        )
+        return cls(tuple(filter(None, map(fold, tokens))))
 
     @property
     def order(self) -> tuple[str, str]:
@@ -27,7 +34,7 @@ class Phrase(NamedTuple):
     @property
     def words(self) -> list[str]:
         """All but the arguments."""
-        return [token for token in self.tokens if token not in ("$1", "$2")]
+        return [token for token in self.tokens if token not in _ARGUMENTS]
 
     @property
     def preposition(self) -> str:
@@ -42,7 +49,7 @@ def phrase_for(relation: str, text: Corpus, english: bool) -> str:
     A bare noun is read as in Wikidata: `director` is `$2 is the director of $1`.
     """
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.split(r"[/:#]", relation.rstrip("/"))[-1])
-    words = re.findall(r"[^\W_]+", name.lower()) or [relation]
+    words = regex.findall(r"[\p{L}\p{M}\p{N}]+", name.lower()) or [relation]
     said, first = " ".join(words), words[0]
     if english and first == "has" and len(words) > 1 and not _PAST.fullmatch(words[1]):
         return f"$2 is the {' '.join(words[1:])} of $1"

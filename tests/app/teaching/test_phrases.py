@@ -1,7 +1,7 @@
 import pytest
 
 from relsift.core import Sentence, corpus_of
-from relsift.teaching.phrases import phrase_for
+from relsift.teaching.phrases import Phrase, phrase_for
 from relsift.teaching.words import Thesaurus
 
 SENTENCE = "It is based in Oslo , where he died and she was born"
@@ -19,11 +19,27 @@ TEXT = corpus_of([Sentence(SENTENCE.split())])
         ("owned_by", "$1 was owned by $2"),
         ("founder_of", "$1 is the founder of $2"),
         ("/film/film/director", "$2 is the director of $1"),
+        ("राजधानी", "$2 is the राजधानी of $1"),
         ("has_capital", "$2 is the capital of $1"),
     ],
 )
 def test_a_name_suggests_a_phrase(name, phrase):
     assert phrase_for(name, TEXT, english=True) == phrase
+
+
+@pytest.mark.parametrize(
+    ("phrase", "tokens"),
+    [
+        ("$2's co-founder, $1", "$2 's co-founder , $1"),
+        ("$2-based $1", "$2 - based $1"),
+        ("$1 is a state-owned U.S. arm of $2", "$1 is a state - owned u.s. arm of $2"),
+        ("$1 est l'auteur de $2", "$1 est l' auteur de $2"),
+        ("$1 $2 की राजधानी है", "$1 $2 की राजधानी है"),
+        ("$1出生于$2", "$1 出 生 于 $2"),
+    ],
+)
+def test_a_phrase_is_cut_as_the_text_is(phrase, tokens):
+    assert Phrase.of(phrase).tokens == tuple(tokens.split())
 
 
 def test_a_word_is_widened_by_stem_family_and_likeness():
