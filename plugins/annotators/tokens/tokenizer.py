@@ -42,9 +42,7 @@ class Tokenizer(Annotator):
         self.settings = settings
         self.abbreviations = sorted(english.ABBREVIATIONS | set(settings.abbreviations))
         self.starters = sorted(english.STARTERS)
-        self.joins: list[
-            str
-        ] = []  # the words around each stop within a listed name: "Yahoo! Japan"
+        self.joins: list[str] = []  # the words around a stop in a listed name: "Yahoo! Japan"
 
     def __getstate__(self) -> dict[str, object]:
         """The table of names is read first, as another machine may not have the file."""

@@ -24,7 +24,7 @@ _TOKEN = regex.compile(
     | (?<= \p{{L}}\p{{M}}? ) ['’] \p{{Ll}} {_LETTER}*+  # Ankara 'da
     | (?i: [cdjlmnst] | \p{{L}}{{0,5}}qu | (?: d?[ae] | ne | su ) ll | un ) ['’]
       (?= \p{{Lu}} | [aeiouhàâéèêîô] )                  # l' Italie
-    | \p{{L}} (?: \. \p{{L}} )++ \.                     # U.S.
+    | \p{{L}} (?: \. \p{{L}} ){{1,40}}+ \.              # U.S.
     | {_LETTER}{{1,6}}? (?= (?i: n['’]t ) \b )         # did n't
     | {_LETTER}++ (?:                                   # co-found, AT&T, 3.5, O'Neal, a.org
         (?: [-&] | (?<= \d ) [.,:/] (?= \d ) | ['’] (?= \p{{Lu}}\p{{Ll}} )
@@ -32,6 +32,7 @@ _TOKEN = regex.compile(
         {_LETTER}++
       )*+
     | \p{{Katakana}} [\p{{Katakana}}ー\p{{M}}]*+
+    | \p{{RI}}{{2}} (?= \p{{RI}} )                      # a flag, where \X would count all before it
     | \.{{2,}} | -{{2,}} | `` | '' | [!?]++ | \X
     """,
     regex.VERBOSE | regex.VERSION1,
@@ -40,7 +41,8 @@ _WORD_AND_MARKS = re.compile(  # a short cut for most chunks
     r"""([("]?)([A-Za-zÀ-ÖØ-öø-ž]+|[0-9]+)([)"]?)([,.;:]?)"""
 )
 _COMPOUND = regex.compile(  # "Leeds-based" and "heparin-induced", but not "co-founded"
-    r"(?!(?i:co|re|de|un|non|pre|post|self|well|ill|so|long|short|high|low|best)-[^-]*$)(.{2,})(-)"
+    r"(?!(?i:co|re|de|un|non|pre|post|self|well|ill|so|long|short|high|low|best)-[^-]*$)"
+    r"(?>(.{2,})(-))"
     r"(\p{Ll}{2,}ed|led|born|run|made|built|area|era|inducing|dependent|resistant|sensitive|free)"
 )
 _YEARS = regex.compile(r"([12]\d{3})(-)([12]\d{3})")

@@ -1,4 +1,5 @@
 import random
+import time
 import unicodedata
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from relsift.core import Sentence, corpus_of, sentences_of
 from relsift.plugins.annotators.settings import TokenizerSettings
 from relsift.plugins.annotators.tokens.tokenizer import Tokenizer
+from relsift.plugins.annotators.tokens.words import split
 
 
 def shown(corpus):
@@ -76,3 +78,10 @@ def test_a_passage_is_cut_alike_in_any_company(tokenised):
     lines = ['" Go . ', "3", '. " and Mr.', "The end (really.)", ") so. it is"]
     alone = " | ".join(shown(tokenised(line, language="de")) for line in lines)
     assert shown(tokenised("\n\n".join(lines), language="de")) == alone
+
+
+@pytest.mark.parametrize(("piece", "count"), [(".中", 10_000), ("🇩", 50_000), ("x-ed-", 80_000)])
+def test_a_long_chunk_takes_no_quadratic_time(piece, count):
+    chunk, start = piece * count + "z", time.process_time()
+    assert "".join(split(chunk)) == chunk
+    assert time.process_time() - start < 1
