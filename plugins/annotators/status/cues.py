@@ -1,6 +1,5 @@
 """The file of cues: which words deny or doubt, and which bound their scope."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from enum import StrEnum
@@ -52,7 +51,8 @@ class Cues:
         for line, text in enumerate(content.splitlines(), 1):
             if not text.strip() or text.lstrip().startswith("#"):
                 continue
-            name, _, phrases = re.sub(r"\s*\t\s*", ":", text.strip(), count=1).partition(":")
+            name, _, phrases = text.strip().partition(":" if ":" in text else "\t")
+            name = name.strip()
             if name.lower() not in {*Role}:
                 remedy = f"Start each line with one of these, and a colon: {', '.join(Role)}."
                 raise UserError(f"'{name}' is not the role of a cue", remedy, file, line)

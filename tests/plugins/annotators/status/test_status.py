@@ -1,3 +1,4 @@
+import random
 import re
 from pathlib import Path
 
@@ -83,3 +84,23 @@ def test_a_file_of_ones_own(tmp_path):
     file.write_text("")
     with pytest.raises(UserError, match="holds no cues"):
         statuses(texts, file=str(file))
+
+
+@pytest.mark.parametrize(
+    "line", ["denies\tscarcely", "denies:\tscarcely", "denies : scarcely", "denies: no,\tscarcely"]
+)
+def test_tabs_and_spaces_lose_no_cue(sheet, line):
+    assert statuses(["[Ada] scarcely founded [Acme]."], file=str(sheet(line))) == [DENIED]
+
+
+def test_any_file_of_cues_is_used_or_refused(sheet):
+    chance, outcomes = random.Random(0), set()
+    pieces = [*":,,\t #?.()'é中\u200b\u0301\x85", "not", "Ada", "\ndenies:", "\nof\t", "\nand:"]
+    for _ in range(200):
+        file = sheet("doubts" + "".join(chance.choices(pieces, k=chance.randint(0, 8))))
+        try:
+            outcomes.update(statuses(["[Ada] is not (yet) in [Oslo]."], file=str(file)))
+        except UserError as error:
+            assert re.search("not the role|no cues", str(error))
+            outcomes.add(None)
+    assert outcomes >= {STATED, DENIED, None}
