@@ -150,25 +150,21 @@ def typed_by_role(facts: Sequence[Fact], names: Sequence[Name]) -> list[Fact]:
             terms[f"{fact.relation}_{side}"].append(
                 name[0].islower() and name_key(name) not in typed
             )
-    roles, first = (
-        {role for role, lower in terms.items() if 2 * sum(lower) > len(lower)},
-        dict[str, str](),
-    )
+    roles = {role for role, lower in terms.items() if 2 * sum(lower) > len(lower)}
+    if not roles:
+        return list(facts)
+    first: dict[str, str] = {}
 
     def type_of(name: str, given: str, role: str) -> str:
         return first.setdefault(name, role) if given == UNTYPED and role in roles else given
 
-    return (
-        [
-            fact._replace(
-                head_type=type_of(fact.head, fact.head_type, f"{fact.relation}_head"),
-                tail_type=type_of(fact.tail, fact.tail_type, f"{fact.relation}_tail"),
-            )
-            for fact in facts
-        ]
-        if roles
-        else list(facts)
-    )
+    return [
+        fact._replace(
+            head_type=type_of(fact.head, fact.head_type, f"{fact.relation}_head"),
+            tail_type=type_of(fact.tail, fact.tail_type, f"{fact.relation}_tail"),
+        )
+        for fact in facts
+    ]
 
 
 def marked_names(corpus: Corpus) -> list[Name]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from relsift.core import Corpus, Symbols, UserError
+from relsift.core import UNTYPED, Corpus, Symbols, UserError
 from relsift.core.data.columns import Bools, Floats, Ints, offsets_of, ranges
 from relsift.core.data.corpus import NONE
 from relsift.core.data.entity_types import BUILT_IN, broad_type
@@ -128,14 +128,14 @@ class Recogniser:
 
     def types_of(self, corpus: Corpus, start: Ints, end: Ints) -> Symbols:
         """The likeliest type of each of some spans, given that they are names."""
+        named = [at for at, name in enumerate(self.types) if broad_type(name) not in VALUE_TYPES]
+        if not named:
+            return Symbols.repeat(UNTYPED, len(start))
         sentence = sentence_of(corpus, start)
         rows, row = np.unique(sentence, return_inverse=True)
         some, types = corpus.words_only().take(rows), [NONE]
         shift, forms = some.offsets[row] - corpus.offsets[sentence], some.tokens.form.compact()
         scores_of = self._scorer(self._traits(forms.names))
-        named = [
-            number for number, name in enumerate(self.types) if broad_type(name) not in VALUE_TYPES
-        ]
         for first in range(0, len(some), BATCH):
             bounds = some.offsets[first : first + BATCH + 1]
             spans = (row >= first) & (row < first + BATCH)
@@ -165,7 +165,9 @@ class Recogniser:
         stored = msgspec.json.decode((folder / _DESCRIPTION).read_bytes(), type=_Description)
         own = Classifier.load(folder / _WEIGHTS) if (folder / _WEIGHTS).exists() else None
         odd_size = own and len(own.weights) != PLACES + MAX_CLASSES
-        if odd_size or len(stored.types) > MAX_TYPES + len(BUILT_IN):
+        shipped = [None] * len(stored.types) if stored.shipped is None else stored.shipped
+        odd_types = len(shipped) != len(stored.types) or {*shipped} - {None, *BUILT_IN}
+        if odd_size or odd_types or len(stored.types) > MAX_TYPES + len(BUILT_IN):
             raise UserError("the recogniser is damaged", "Learn the model again.", folder)
         return cls(stored.types, stored.shipped, own, stored.lexicon)
 

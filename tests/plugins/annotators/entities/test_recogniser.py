@@ -6,11 +6,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from relsift.core import UserError
+from relsift.core.data.entity_types import BUILT_IN
+from relsift.plugins.annotators.entities import features
 from relsift.plugins.annotators.entities.decoding import best_tags
 from relsift.plugins.annotators.entities.finder import EntityFinder
-from relsift.plugins.annotators.entities.recogniser import SHIPPED
+from relsift.plugins.annotators.entities.recogniser import (
+    NEW_TYPE_COST,
+    PLACES,
+    SHIPPED,
+    Recogniser,
+)
 from relsift.plugins.annotators.settings import EntitySettings
 from relsift.plugins.shared import english
+from relsift.plugins.shared.linear import MAX_CLASSES, Classifier
 
 
 def found(finder, corpus):
@@ -27,6 +36,57 @@ def test_viterbi_finds_the_best_sequence_of_whole_names(seed):
     tags = np.empty(len(scores), np.int32)
     best_tags(scores, np.array([0, len(scores)]), tags)
     assert tuple(tags) == max(valid, key=lambda each: scores[range(len(scores)), each].sum())
+
+
+def plain_scores(model, traits, sentences, tags):
+    """[tokens, tags]: the weights of all templates, added up."""
+    rows, places = [], np.empty(len(features.TEMPLATES), np.uint64)
+    for words in sentences:
+        laid = features.lay_out(traits, words)
+        for token in range(len(words)):
+            features.locate(laid, token, features.TEMPLATES, len(model.weights), places)
+            rows.append(model.weights[places.astype(int)[:, None] + np.arange(tags)].sum(axis=0))
+    return model.scale * np.array(rows)
+
+
+@pytest.mark.parametrize(
+    ("types", "has_shipped", "has_own"),
+    [
+        (BUILT_IN, True, False),
+        (["place", "drug"], True, True),
+        ([f"type{n}" for n in range(64)], True, True),
+        (["drug"], False, True),
+    ],
+)
+def test_weighing_each_word_once_gives_the_sum_of_all_templates(types, has_shipped, has_own):
+    chance, tags = np.random.default_rng(0), 1 + 4 * len(types)
+    traits = features.describe(["Ada", "was", "born", "in", "Oslo", "1815", ".", "中", "Xq"], {})
+    sentences = [chance.integers(9, size=size, dtype=np.int32) for size in (1, 2, 3, 12, 1, 7)]
+    own = Classifier(types, chance.integers(-127, 128, PLACES + MAX_CLASSES, np.int8), 0.01)
+    expected = plain_scores(own, traits, sentences, tags) * has_own
+    if has_shipped:
+        shipped = plain_scores(Classifier.load(SHIPPED), traits, sentences, 1 + 4 * len(BUILT_IN))
+        by_type = dict(zip(BUILT_IN, np.hsplit(shipped[:, 1:], len(BUILT_IN)), strict=True))
+        new = np.repeat(shipped.max(axis=1, keepdims=True) - NEW_TYPE_COST, 4, axis=1)
+        expected += np.hstack([shipped[:, :1], *(by_type.get(name, new) for name in types)])
+
+    starts = Recogniser.english(types).shipped if has_shipped else None
+    scores_of = Recogniser(types, starts, own if has_own else None)._scorer(traits)
+    scores = scores_of(np.concatenate(sentences), np.cumsum([0, *map(len, sentences)]))
+    assert np.allclose(scores, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("shipped", [["person"] * 2000, [], ["drug"]])
+def test_stored_types_that_do_not_fit_the_shipped_ones_are_refused(tmp_path, shipped):
+    Recogniser(["person"], shipped).save(tmp_path)
+    with pytest.raises(UserError, match="damaged"):
+        Recogniser.load(tmp_path)
+
+
+def test_a_name_stays_untyped_where_only_values_have_types(tokenised):
+    spans = np.array([0]), np.array([1])
+    types = Recogniser.english(["date"]).types_of(tokenised("Ada came."), *spans)
+    assert types.tolist() == ["ENTITY"]
 
 
 def test_the_shipped_model_types_names_and_is_small(tokenised):
