@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from relsift.core import Corpus, Symbols
-from relsift.core.data.columns import Bools, Ints, Table, ranges
+from relsift.core.data.columns import Bools, Ints, Table, ranges, rolled
 from relsift.core.data.tables import Mentions
 
 _LOOSE_SPACE = re.compile(r" (?:(?=[,%]|['’]s\b)|(?<=\w['’] )|(?<=[$€£¥] )|(?<=^- ))")
@@ -74,6 +74,13 @@ def flags_at(rows: Ints, count: int) -> Bools:
     flags = np.zeros(count, bool)
     flags[rows[rows < count]] = True
     return flags
+
+
+def follows(corpus: Corpus, flags: Bools) -> Bools:
+    """Whether the token before each, in the same sentence, is flagged."""
+    after = rolled(flags, 1)
+    after[corpus.offsets[corpus.offsets < len(flags)]] = False
+    return after
 
 
 def covered(start: Ints, end: Ints, count: int) -> Bools:

@@ -10,7 +10,7 @@ import datetime
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import cache, lru_cache
 from itertools import product
 from typing import Any, cast
@@ -22,11 +22,13 @@ from relsift.core import Corpus, Symbols
 from relsift.core.data.columns import Bools
 from relsift.plugins.annotators import english
 from relsift.plugins.annotators.settings import DateOrder
-from relsift.plugins.annotators.spans import NamedSpans
+from relsift.plugins.annotators.spans import NamedSpans, follows
 from relsift.plugins.annotators.tokens.words import split
 from relsift.plugins.shared.languages import code_of, is_english
 
 KINDS = ("DATE", "NUMBER", "URL")
+_LONGEST = 2000  # characters of a token that may be a value
+_EXACT = Context(prec=_LONGEST)
 
 _CURRENCIES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "%": "%"}
 _CURRENCIES |= {code: code for code in ("USD", "EUR", "GBP", "JPY", "CHF", "CNY", "INR")}
@@ -131,7 +133,7 @@ class Values:
         return found and found.lastgroup, tokens
 
     def _letter(self, form: str) -> str:
-        found = None if form.isalpha() or len(form) > 2000 else _NUMERALS.fullmatch(form)
+        found = None if form.isalpha() or len(form) > _LONGEST else _NUMERALS.fullmatch(form)
         if found:
             return str(found.lastgroup)
         return self._letters.get(form, " ")
@@ -155,7 +157,7 @@ class Values:
         ]
         month = [self._months[token] for token in tokens if token in self._months]
         if "y" not in letters:
-            return f"--{month[0]:02}-{numbers[0]:02}"
+            return "-" + _iso(2000, *month, *numbers)[4:]  # A leap year has every day.
         return _iso(int(tokens[letters.index("y")]), *month, *numbers)
 
     def _number(self, tokens: list[str]) -> str:
@@ -171,9 +173,9 @@ class Values:
             digits = digits.replace(marks[0], "")
         elif len(tokens) == 1:
             return digits  # The zeros of "007" are part of it.
-        value = Decimal(digits).scaleb(sum(self._scales.get(token, 0) for token in tokens))
+        value = Decimal(digits).scaleb(sum(self._scales.get(token, 0) for token in tokens), _EXACT)
         unit = next((_CURRENCIES[token] for token in tokens if token in _CURRENCIES), "")
-        return f"{'-' * ('-' in tokens)}{value.normalize():f} {unit}".strip()
+        return f"{'-' * ('-' in tokens)}{value.normalize(_EXACT):f} {unit}".strip()
 
 
 def _may_be_minus(corpus: Corpus, letters: NDArray[np.uint8]) -> Bools:
@@ -183,7 +185,7 @@ def _may_be_minus(corpus: Corpus, letters: NDArray[np.uint8]) -> Bools:
         return np.zeros(len(tokens), bool)
     touches = tokens.end_char == np.roll(tokens.start_char, -1)
     joins = touches & ~tokens.form.among({*"($€£¥"})
-    minus: Bools = touches & ~np.roll(joins | np.isin(letters, list(b"ydnk")), 1)
+    minus: Bools = touches & ~follows(corpus, joins | np.isin(letters, list(b"ydnk")))
     return minus
 
 

@@ -70,7 +70,7 @@ class Capitals:
         if not (suffix := self.form.among(_SUFFIXES)).any():
             return end
         suffix = np.append(suffix & ~self.opens, [False, False])
-        comma = np.append(self.form.among({","}), False)
+        comma = np.append(self.form.among({","}) & ~self.opens, False)
         moved: Ints = end + np.where(comma[end] & suffix[end + 1], 2, suffix[end])
         return moved
 

@@ -35,7 +35,8 @@ def defined(corpus: Corpus) -> Iterator[tuple[int, int]]:
     after = corpus.offsets[mentions.sentence] + mentions.end
     opens = np.append(corpus.words.among({"("}), False)
     closes = np.append(corpus.words.among({")", ",", ";"}), [False] * 3)
-    for mention in np.flatnonzero(opens[after] & closes[after + 2]).tolist():
+    within = after + 2 < corpus.offsets[mentions.sentence + 1]
+    for mention in np.flatnonzero(within & opens[after] & closes[after + 2]).tolist():
         token = int(after[mention]) + 1
         first = token - 1 - int(mentions.end[mention] - mentions.start[mention])
         short, long = forms.at(token), " ".join(forms[first : token - 1].tolist())

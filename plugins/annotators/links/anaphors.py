@@ -10,7 +10,7 @@ from relsift.core.data.columns import Bools, Ints, rolled
 from relsift.core.data.corpus import NONE
 from relsift.core.data.entity_types import broad_type
 from relsift.plugins.annotators.english import word_set
-from relsift.plugins.annotators.spans import covered, flags_at
+from relsift.plugins.annotators.spans import covered, flags_at, follows
 
 
 class Anaphor(NamedTuple):
@@ -83,10 +83,10 @@ def find_anaphors(corpus: Corpus, language: str) -> tuple[Ints, Ints, list[Anaph
     named = taken | words.among(_NAMED_NEXT)
     heads = words.among(noun) & free & ~before(named)
     # "Mojang, the studio" is no anaphor either, unlike "In Stockholm, the studio".
-    is_object = rolled(words.among(BEFORE_OBJECT), 1)[first + mentions.start]
+    is_object = follows(corpus, words.among(BEFORE_OBJECT))[first + mentions.start]
     is_name = ~mentions.type.test(lambda name: broad_type(name) in ("date", "number"))
     name_ends = flags_at((first + mentions.end - 1)[is_name & ~is_object], size)
-    apposed = rolled(rolled(name_ends, 1) & words.among({","}), 1)
+    apposed = follows(corpus, follows(corpus, name_ends) & words.among({","}))
     starts = words.among(word_set(articles)) & free & ~apposed
     phrases = np.flatnonzero(starts & before(heads))
     kinds = [

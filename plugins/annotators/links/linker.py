@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from relsift.core import Annotator, Corpus, Mentions, Symbols
-from relsift.core.data.columns import Floats, Ints, among, rolled
+from relsift.core.data.columns import Floats, Ints, among
 from relsift.core.data.entities import with_further_mentions
 from relsift.plugins.annotators.links import abbreviations
 from relsift.plugins.annotators.links.anaphors import BEFORE_OBJECT, Anaphor, find_anaphors
@@ -20,7 +20,7 @@ from relsift.plugins.annotators.links.entities import (
 )
 from relsift.plugins.annotators.links.salience import References, leans, resolve
 from relsift.plugins.annotators.settings import LinkSettings
-from relsift.plugins.annotators.spans import covered, sentence_of
+from relsift.plugins.annotators.spans import covered, follows, sentence_of
 from relsift.plugins.shared.languages import code_of, is_english
 from relsift.plugins.shared.names import name_key
 
@@ -113,7 +113,7 @@ def _antecedents(
     corpus: Corpus, entity: Ints, names: Symbols, kind: Ints, start: Ints, anaphors: list[Anaphor]
 ) -> Ints:
     """The entity of each anaphor, or -1. `entity` is each mention's."""
-    mentions, is_object = corpus.mentions, rolled(corpus.words.among(BEFORE_OBJECT), 1)
+    mentions, is_object = corpus.mentions, follows(corpus, corpus.words.among(BEFORE_OBJECT))
     tokens = np.concatenate([corpus.offsets[mentions.sentence] + mentions.start, start])
     sentence = np.concatenate([mentions.sentence, sentence_of(corpus, start)])
     wanted = np.zeros((2, len(tokens)), np.int64)

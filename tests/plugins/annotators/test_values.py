@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from relsift.core import Mention, Sentence, Symbols, corpus_of
@@ -15,6 +17,9 @@ from relsift.plugins.annotators.values import Values, order_of
         ("en", "December 1815", "1815-12"),
         ("en", "31/01/2024", "2024-01-31"),
         ("en", "30 February 1815", "30 February 1815"),
+        ("en", "29 February", "--02-29"),
+        ("en", "39 May", "39 May"),
+        ("en", "1" + ",001" * 10, "1" + "001" * 10),
         ("de", "10. Dezember 1815", "1815-12-10"),
         ("pt", "10 de dezembro de 1815", "1815-12-10"),
         ("ru", "10 декабря 1815", "1815-12-10"),
@@ -27,6 +32,19 @@ from relsift.plugins.annotators.values import Values, order_of
 )
 def test_standard_forms(language, written, standard):
     assert Values(language).standard(written) == standard
+
+
+@pytest.mark.parametrize("language", ["en", "de", "ja", "xx"])
+def test_any_name_can_be_read_and_only_values_are_changed(language):
+    pieces = "0 5 31 39 1815 0000 1815-12-10 99-Dec-2020 1/2/03 ٣ 3rd 1,5 1.5 , . - $ % of May Feb."
+    pieces = [*pieces.split(), "million", "年", "月", "日", "²", "a.org", "9" * 5000, *" " * 9]
+    chance, values, changed = random.Random(0), Values(language), 0
+    for _ in range(3000):
+        name = "".join(chance.choices(pieces, k=chance.randint(1, 4)))
+        if values.standard(name) != name:
+            changed += 1
+            assert values.kind_of(name) in ("DATE", "NUMBER")
+    assert changed > 100
 
 
 def test_day_and_month_are_never_guessed():
