@@ -84,7 +84,8 @@ def load_model(folder: Path, names: Path | None = None, patterns: Path | None = 
 
 
 def _rejections(path: Path) -> tuple[Rejection, ...]:
-    rows = read_sheet(path)[1:]
+    header = list(Rejection._fields[:3])
+    rows = [row for row in read_sheet(path) if [cell.lower() for cell in row.cells[:3]] != header]
     if bad := [row.line for row in rows if len(row.cells) not in (3, 4)]:
         remedy = f"The columns are {', '.join(Rejection._fields)}."
         raise UserError("this row is no fact", remedy, path, bad[0])

@@ -202,7 +202,10 @@ def _number(cell: str, column: str) -> float:
     except ValueError:
         value = _TRUTH.get(cell.lower(), math.nan) if column == "exclusive" else math.nan
     if math.isfinite(value):
-        return value / 100 if cell.endswith("%") else value
+        value /= 100 if cell.endswith("%") else 1
+        if column == "threshold" and not 0 <= value <= 1:
+            raise ValueError(f"the threshold '{cell}' is not from 0 to 1, as scores are")
+        return value
     if cell and column in ("weight", *OF_RELATION):
         kind = "true or false" if column == "exclusive" else "a number"
         raise ValueError(f"the {column} '{cell}' is not {kind}")

@@ -8,6 +8,7 @@ import pytest
 
 import relsift
 from relsift.core import UserError
+from relsift.models.folder import load_model
 
 OWN = Path(__file__).parents[3] / "examples" / "own_text"
 RELEASED = Path(__file__).parents[2] / "released" / "1" / "general"
@@ -117,3 +118,12 @@ def test_a_pattern_may_spell_a_type_otherwise_than_the_names(tmp_path, person):
     (tmp_path / "p.tsv").write_text(f"r\t$1:{person} joined $2\n")
     (tmp_path / "n.tsv").write_text("Zorb\tPER\nQuux\tORG\n")
     assert relsift.extract(tmp_path / "p.tsv", text="Zorb joined Quux.", names=tmp_path / "n.tsv")
+
+
+@pytest.mark.parametrize(
+    "header", ["", "head\trelation\ttail\tsentence\n", "Head\tRelation\tTail\n"]
+)
+def test_a_rejected_fact_stays_out_with_or_without_a_header(recipe_run, tmp_path, header):
+    model = shutil.copytree(recipe_run / "model", tmp_path / "model")
+    (model / "rejected.tsv").write_text(f"{header}Ada\tborn_in\tLondon\n")
+    assert load_model(model).rejected == (("Ada", "born_in", "London", ""),)

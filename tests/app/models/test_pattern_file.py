@@ -54,6 +54,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
         ("relation\tpattern\tweight\nr\t$1 a $2\thigh\n", "p:2: the weight 'high'"),
         ("relation\tpattern\ttypes\nr\t$1 a $2\tPER ORG\n", "p:2: the types"),
         ("r\t$1 a $2\t0.5\n", "p:1: 3 cells"),
+        ("relation\tpattern\tthreshold\nr\t$1 a $2\t80\n", "p:2: .*'80' is not from 0 to 1"),
         ("relation\tpattern\tweights\nr\t$1 a $2\t0.5\n", "p:1: the column 'weights'"),
         ("relation\tpattern\tscore\nr\t$1 a $2\t0.5\n", "the column 'score' .* 'weight'"),
         ("relation\tpattern\targs\nr\t$1 a $2\tPER>ORG\n", "the column 'args' .* 'types'"),
