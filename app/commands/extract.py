@@ -70,6 +70,8 @@ def extract(
     if str(output).lower().endswith((".xlsx", ".ttl")):
         raise UserError("the output is JSON Lines", "Give this file to --facts-out.", output)
     if isinstance(model, Extractor):
+        if overrides:
+            raise UserError("a loaded model cannot take settings", "Give the pattern file's path.")
         loaded = model.configured(threshold, names, status)
     elif is_path(model) and (names is None or is_path(names)):
         loaded = Extractor(open_model(model, names, overrides)).configured(threshold, None, status)

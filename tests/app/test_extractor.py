@@ -82,6 +82,7 @@ def test_a_threshold_and_names_hold_for_one_call_on_any_thread(model):
         (lambda model: relsift.load(None), TypeError, "path of its folder"),
         (lambda model: relsift.extract(model, TEXTS[0]), UserError, "text="),
         (lambda model: relsift.extract(model, text=TEXTS), TypeError, "a string"),
+        (lambda model: relsift.extract(model, text="a", overrides=["a=b"]), UserError, "settings"),
         (lambda model: relsift.run(3), TypeError, "documents are"),
         (lambda model: relsift.run(TEXTS, facts=["Ada"]), TypeError, "a row is str"),
     ],
