@@ -34,7 +34,7 @@ def in_forks(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
         try:
             connection.send(item)
             result: Result = connection.recv()
-        except (EOFError, OSError):
+        except Exception:  # The worker has ended, or the item cannot be pickled.
             result = work(item)
         finally:
             idle.put(connection)
@@ -44,10 +44,11 @@ def in_forks(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
         for _ in range(threads.CORES):
             ours, theirs = Pipe()
             connections.append(stack.enter_context(ours))
-            with theirs, warnings.catch_warnings(action="ignore"):  # of idle libraries' threads
+            # A refused fork is as one that has ended. The warnings are of idle libraries' threads.
+            with theirs, suppress(OSError), warnings.catch_warnings(action="ignore"):
                 if not (worker := os.fork()):
                     _serve(work, theirs, connections)
-            stack.callback(_stop, worker)
+                stack.callback(_stop, worker)
             idle.put(ours)
         yield from in_order(delegate, items, ahead=threads.CORES + 1)
 

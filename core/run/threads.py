@@ -1,4 +1,4 @@
-"""Work on all cores. The heavy steps are compiled and release the GIL, so threads suffice."""
+"""Work on all cores, for steps that are compiled and release the GIL."""
 
 import os
 from collections import deque

@@ -80,3 +80,18 @@ def test_shares_keep_documents_whole_and_count_what_was_skipped_once(seed, monke
     owners = [name for share in shares for name in set(share.sentences.source.tolist())]
     assert len(owners) == len(set(owners))
     assert sum(share.skipped.total() for share in shares) == whole.skipped.total() > 0
+
+
+def test_work_is_done_here_if_the_system_refuses_a_fork():
+    code = """
+def refuse():
+    raise BlockingIOError(11, "Resource temporarily unavailable")
+os.fork = refuse
+print(list(processes.in_forks(abs, range(-4, 0))))
+"""
+    assert output_of(code).stdout == "[4, 3, 2, 1]\n"
+
+
+def test_an_item_that_cannot_be_pickled_is_done_here():
+    code = "print(list(processes.in_forks(callable, [1, lambda: 0, (n for n in ()), abs])))"
+    assert output_of(code).stdout == "[False, True, False, True]\n"
