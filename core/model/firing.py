@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product, starmap
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -15,6 +14,7 @@ from relsift.core.data.text import fold
 from relsift.core.model.rules import Fitting, Predictions, Rules, read_types
 
 MATCHES_AT_ONCE = 1 << 23  # Each takes some 30 bytes on its way to rules.
+FEW_TYPES = 20  # Up to so many, testing all their pairs is quicker than finding those that occur.
 DIGITS = 4
 """Weights and scores are rounded to this many decimals, as they are written."""
 
@@ -52,9 +52,15 @@ class TypeTest:
     def __call__(self, corpus: Corpus) -> Fitting:
         types = corpus.mentions.type.map(lambda name: nearest_type(name, self._named))
         head, tail = types.ids[corpus.candidates.head], types.ids[corpus.candidates.tail]
-        fits = np.array(list(starmap(self._fitting, product(types.names, repeat=2))), bool)
-        shape = len(types.names) ** 2, self._cells
-        return Fitting(head * len(types.names) + tail, fits.reshape(shape))
+        names, width = types.names, len(types.names)
+        pairs: Sequence[int]
+        if width <= FEW_TYPES:
+            pairs, pair = range(width**2), head * width + tail
+        else:
+            occurring, pair = np.unique(head.astype(np.int64) * width + tail, return_inverse=True)
+            pairs = occurring.tolist()
+        fits = [self._fitting(names[each // width], names[each % width]) for each in pairs]
+        return Fitting(pair, np.array(fits, bool).reshape(len(pairs), self._cells))
 
 
 class Firing:
