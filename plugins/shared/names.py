@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from relsift.core.data.text import fold
 
-_INSIGNIFICANT = re.compile(r"[ .]++(?!\d)|(?<=[^\d .])[ .]+")
+_INSIGNIFICANT = re.compile(r"(?<![ .])[ .]++(?!\d)|(?<=[^\d .])[ .]+")
 
 
 def name_key(name: str) -> str:
