@@ -14,6 +14,7 @@ from relsift.core.contracts import (
     Parser,
     PatternType,
     Reader,
+    RuleMatcher,
     Scorer,
     Teacher,
 )
@@ -26,7 +27,7 @@ from relsift.core.errors import PluginError, Unreadable, UserError
 from relsift.core.hooks import Plugin, hookimpl
 from relsift.core.io.sources import Source
 from relsift.core.model.questions import Question
-from relsift.core.model.rules import Evidence, Proposals, Rules, Weights, Wording
+from relsift.core.model.rules import Evidence, Fitting, Proposals, Rules, Weights, Wording
 from relsift.core.registry import installed
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "Corpus",
     "Evaluator",
     "Evidence",
+    "Fitting",
     "Knowledge",
     "Matcher",
     "Mention",
@@ -53,6 +55,7 @@ __all__ = [
     "Reader",
     "Relation",
     "Relations",
+    "RuleMatcher",
     "Rules",
     "Scorer",
     "Sentence",

@@ -166,7 +166,10 @@ class PatternType(Protocol):
         """A matcher for these patterns. Raises `BadPattern`."""
 
     def compile_rules(self, patterns: Sequence[str], groups: Ints) -> RuleMatcher | None:
-        """Optional: a quicker way to fire rules, of which several may have one pattern."""
+        """Optional: a quicker way to fire rules, of which several may have one pattern.
+
+        `groups` has each rule's column of `Fitting.fits`. With None, `compile` is used.
+        """
         return None
 
     def entity_types(self, patterns: Sequence[str]) -> Set[str]:

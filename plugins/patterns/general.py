@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from relsift.core import Corpus, Matcher, PatternType, Proposals, Trees
-from relsift.core.contracts import RuleMatcher
+from relsift.core import Corpus, Matcher, PatternType, Proposals, RuleMatcher, Trees
 from relsift.core.data.columns import Ints
 from relsift.plugins.patterns import GeneralSettings
 from relsift.plugins.patterns.classes import partitions

@@ -8,11 +8,10 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from relsift.core import Corpus, Trees
+from relsift.core import Corpus, Fitting, Trees
 from relsift.core.data.columns import Ints, changes, offsets_of
 from relsift.core.data.corpus import MAX_TOKENS
 from relsift.core.model.classes import NO_CLASSES, Classes
-from relsift.core.model.rules import Fitting
 from relsift.core.run.threads import in_shares
 from relsift.plugins.patterns.lattice import BITS, Encoded, Lattice
 from relsift.plugins.patterns.segments import Reading, outermost, readings
@@ -91,6 +90,8 @@ def _encode(corpus: Corpus, alphabet: SymbolTable, fitting: Fitting) -> Encoded:
     first, length = corpus.offsets[mentions.sentence], corpus.sentences.length[mentions.sentence]
     if length[pairs.head].max(initial=0) > MAX_TOKENS:
         raise ValueError(f"a candidate is in a sentence of over {MAX_TOKENS} tokens")
+    if ((mentions.start < 0) | (mentions.end <= mentions.start) | (mentions.end > length)).any():
+        raise ValueError("an annotator gave a mention that is empty or outside its sentence")
     bordering = np.full((2, len(forms)), len(mentions), np.uint32)
     rows = outermost(mentions)
     bordering[0, (first + mentions.start)[rows]] = rows

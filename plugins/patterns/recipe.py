@@ -8,8 +8,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from relsift.core import Corpus, Matcher, Needs, PatternType, Proposals, Trees
-from relsift.core.contracts import RuleMatcher
+from relsift.core import Corpus, Matcher, Needs, PatternType, Proposals, RuleMatcher, Trees
 from relsift.core.data.columns import Ints, Symbols, offsets_of
 from relsift.core.run.threads import in_shares
 from relsift.plugins.patterns import RecipeSettings, paths, syntax

@@ -94,7 +94,8 @@ ARC = "\0"  # starts the token that stands for an arc of a path, which is no wor
 
 _FIXED: dict[str, Element] = {"*": STAR, "**": ANY, "<*>": Entity(None)}
 _FIXED |= {sign.text: sign for sign in (START, END, EITHER_ORDER, UP, DOWN)}
-_ARGUMENT = r"\$([12])(?::((?:\\.|[^\s\\\[])+))?(?:\[((?:\\.|[^\\\]])*)\])?"
+# The search for a closing bracket ends at the next argument, or it would take quadratic time.
+_ARGUMENT = r"\$([12])(?::((?:\\.|[^\s\\\[])+))?(?:\[((?:\\.|(?!\s\$[12])[^\\\]])*)\])?"
 _ONE_ARGUMENT = re.compile(_ARGUMENT, re.DOTALL)
 _TYPED = re.compile(r"(?<!\S)(?:\$[12]:((?:\\.|[^\s\\\[])+)|<(?!-)(\S+)>(?!\S))")
 _AFFIXED = re.compile(r"(~?)((?:\\.|[^\\])+?)(~?)", re.DOTALL)

@@ -12,7 +12,7 @@ from relsift.core import BadPattern
 from relsift.core.data.columns import Ints, offsets_of
 from relsift.core.data.entity_types import type_key
 from relsift.core.model.classes import Classes, naming_words
-from relsift.plugins.patterns.classes import neighbours
+from relsift.plugins.patterns.classes import NAMING_WORDS, neighbours
 from relsift.plugins.patterns.segments import REGIONS, Reading, Segment
 from relsift.plugins.patterns.symbols import ANY_ENTITY, NOTHING, SymbolTable
 from relsift.plugins.patterns.syntax import (
@@ -127,7 +127,7 @@ def _laid_out(
 def _check_listed(element: Element, classes: Classes, index: int) -> None:
     for option in element.options if type(element) is Alternatives else (element,):
         if type(option) is Like and option.name not in classes:
-            words = "|".join(neighbours(naming_words(option.name)))
+            words = "|".join(neighbours(naming_words(option.name)[:NAMING_WORDS]))
             remedy = (
                 "Copy its cell in the column 'classes' from its model, or write words in its "
                 f"place, such as: {words}"

@@ -10,6 +10,7 @@ from relsift.plugins.patterns.classes import Partitions, words_like
 from relsift.plugins.patterns.general import GeneralPatterns
 from relsift.plugins.patterns.matcher import TrieMatcher
 from relsift.plugins.patterns.syntax import parse, write
+from relsift.plugins.shared.english.vocabulary import english_vocabulary
 
 
 def stating(words, related):
@@ -77,3 +78,9 @@ def test_what_was_a_literal_still_is():
     found = TrieMatcher([r"$1 \{like:a} $2", "$1 {like:a|b} $2"])(corpus)
     assert found.toarray().tolist() == [[True, False], [False, True]]
     assert write(*parse("$1[{like:a,b}] x|{like:c} $2")) == "$1[{like:a,b}] x|{like:c} $2"
+
+
+def test_an_unlisted_class_with_a_long_name_gets_a_short_remedy():
+    with pytest.raises(BadPattern) as caught:
+        TrieMatcher([f"$1 {{like:{','.join(english_vocabulary().commonest(900)[600:])}}} $2"])
+    assert len(caught.value.remedy) < 1000

@@ -47,7 +47,7 @@ def test_a_filled_template_matches_the_candidates_that_filled_it(corpus):
         assert len(set(fillings.keys().tolist())) == len(fillers) > 0, template
         found = TrieMatcher(list(fillers), {name: like})(corpus).tocsc()
         matched = [set(rows.tolist()) for rows in np.split(found.indices, found.indptr[1:-1])]
-        if re.search("ITEM|SHAPE", template):  # A token edges these only its best filling.
+        if re.search("ITEM|SHAPE", template):  # A token gives these only its best filling.
             assert all(map(set.issubset, fillers.values(), matched)), template
         else:
             assert list(fillers.values()) == matched, template

@@ -2,13 +2,15 @@ import random
 import re
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
-from relsift.core import BadPattern, Mention, Sentence, corpus_of, sentences_of
-from relsift.plugins.patterns.explain import explain
+from relsift.core import BadPattern, Mention, Sentence, Symbols, corpus_of, sentences_of
+from relsift.plugins.patterns.explain import _fits, explain
 from relsift.plugins.patterns.matcher import TrieMatcher
-from relsift.plugins.patterns.syntax import formula_safe, literal
+from relsift.plugins.patterns.symbols import SymbolTable
+from relsift.plugins.patterns.syntax import SHAPES, formula_safe, literal, parse
 
 WORDS = ["a", "b", "ab", "ba", "Ab", "7"]
 # Elements, with their regular expressions for text such as "a «1PER:ab ba » 7 «2ORG:b » ".
@@ -221,3 +223,54 @@ def test_a_bad_pattern_is_named_with_a_remedy(pattern, said):
         TrieMatcher(["$1 $2", pattern])
     assert caught.value.index == 1
     assert said in caught.value.problem + caught.value.remedy
+
+
+def test_agrees_with_explain_where_a_sentence_has_over_64_candidates():
+    rng = random.Random(3)
+
+    def crowded(count):  # Each pair of the first sentence has types of its own.
+        forms = rng.choices(WORDS, k=count + 4)
+        kinds = ["PER", "ORG", *map(str, range(count - 2))] if count == 9 else ["PER", "ORG"] * 9
+        starts = rng.sample(range(len(forms)), count)
+        return Sentence(forms, [Mention(x, x + 1, kinds[n]) for n, x in enumerate(starts)])
+
+    corpus = corpus_of(map(crowded, (9, 2, 13, 3)))
+    elements = ["a~", "b", "*", "**", "**", "<*>", "<PER>"]
+    patterns = [*(random_pattern(rng, elements)[0] for _ in range(40)), "$1:3 && $2:ORG"]
+    expected = [
+        [isinstance(explain(pattern, *candidate, CLASSES), list) for pattern in patterns]
+        for candidate in candidates_of(corpus)
+    ]
+    found = TrieMatcher(patterns, CLASSES)(corpus)
+    assert found.toarray().tolist() == expected
+    assert found.nnz == sum(map(sum, expected)) > 200
+
+
+def test_the_longest_and_most_crowded_sentence():
+    mentions = [Mention(5 * n, 5 * n + 5, f"T{n}") for n in range(100)]
+    corpus = corpus_of([Sentence(["a"] * 500, mentions)])
+    patterns = ["$1 && $2", "$1 <*> $2", "{start} $1 *{490} $2 {end}", "a $1:T99 && $2:T1[a~] a"]
+    assert TrieMatcher(patterns)(corpus).sum(axis=0).tolist() == [9900, 98, 1, 1]
+
+
+@pytest.mark.parametrize("span", [(1, 4), (-1, 1), (1, 1)])
+def test_a_mention_outside_its_sentence_never_reaches_the_kernel(span):
+    corpus = corpus_of([Sentence(["a", "b", "c"], [Mention(0, 1), Mention(1, 2)])] * 2)
+    corpus.mentions.start[1], corpus.mentions.end[1] = span  # as a faulty annotator might
+    with pytest.raises(ValueError, match="outside its sentence"):
+        TrieMatcher(["$1 ** $2"])(corpus)
+
+
+@pytest.mark.parametrize("copies", [1, 40])  # With many words, shapes are tested another way.
+def test_each_form_has_the_symbols_of_the_elements_that_it_fits(copies):
+    rng, letters = random.Random(4), "abAB19é٣.-'\U0001d49c"
+    forms = ["".join(rng.choices(letters, k=rng.randint(0, 5))) for _ in range(20 * copies)]
+    forms = Symbols.of([*forms, "1999", "2100", "\0->a"])
+    pieces = [*"ab", "é", r"\e", "a~", "~a", "~b~", "ab~", "~1.", "a|a~|{year}", "{like:ab}"]
+    elements = parse(" ".join(["$1 $2", *pieces, *(f"{{{name}}}" for name in SHAPES)]))[2:]
+    table = SymbolTable({element: n for n, element in enumerate(elements)}, CLASSES)
+    symbols, offsets = table.of_forms(forms[:3])
+    assert [sorted(symbols[start:end]) for start, end in pairwise(offsets)] == [
+        [n for n, element in enumerate(elements) if _fits(element, form, CLASSES)]
+        for form in forms.names
+    ]

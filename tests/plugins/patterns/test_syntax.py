@@ -1,12 +1,26 @@
 import random
+import time
+from contextlib import suppress
 
 import pytest
 
 from relsift.core import BadPattern, Mention, Sentence, corpus_of
+from relsift.core.model.classes import names_in
+from relsift.plugins.patterns.conditions import path_readings
 from relsift.plugins.patterns.explain import explain
 from relsift.plugins.patterns.matcher import TrieMatcher
+from relsift.plugins.patterns.mixed import MixedMatcher
 from relsift.plugins.patterns.recipe import GraphMatcher
-from relsift.plugins.patterns.syntax import Entity, Variable, Word, parse, write
+from relsift.plugins.patterns.segments import readings
+from relsift.plugins.patterns.syntax import (
+    Entity,
+    Malformed,
+    Variable,
+    Word,
+    parse,
+    types_in,
+    write,
+)
 
 BITS = [*"\\\\[]{}<>|~*$:,-&= a1É\t\n\u2028", "$1", "$2", "\\u00", "{end}", "{start}", "{year}"]
 BITS += ["*{2,", "&&", "->", "<-", "\\e", " ", " "]
@@ -74,3 +88,36 @@ def test_explanations(pattern, outcome):
     forms = ["Dr.", "Ada", ",", "a", "very", "rich", "man", ",", "founded", "Acme"]
     found = explain(pattern, Sentence(forms, [Mention(1, 2, "PER"), Mention(9, 10, "ORG")]), 0, 1)
     assert found == outcome if isinstance(outcome, list) else outcome in found
+
+
+@pytest.mark.parametrize(
+    "piece", ["$1[ ", "$2:a[b ", "{like:", "~", "a|", "\\", "<a", "$1:", "->|"]
+)
+@pytest.mark.parametrize("end", ["", "]x"])
+def test_a_long_pattern_is_read_in_linear_time(piece, end):
+    started = time.process_time()
+    pattern = f"$1 {piece * 3000}{end} $2"
+    for read in (readings, path_readings):
+        with suppress(Malformed):
+            read(pattern)
+    types_in([pattern]), names_in([pattern])
+    assert time.process_time() - started < 0.5
+
+
+def test_random_conditions_are_matched_or_refused_with_a_remedy():
+    rng, bits = random.Random(2), [*BITS, "{path}", "->s", "<-|", "**", "*{0}", "*{499}", "\0"]
+    spans = [Mention(0, 1), Mention(2, 3)]
+    sentence = Sentence([*"a1a"], spans, None, [(0, 1)], heads=[2, 0, 2], deprels=[*"sss"])
+    corpus, accepted = corpus_of([sentence]), []
+    for _ in range(2000):
+        noise = ["".join(rng.choices(bits, k=rng.randint(0, 2))) for _ in range(3)]
+        frame = rng.choice(["{{path}} $1 {} {} {} $2", "$1 {} ** $2 {{path}} $1{} {} $2"])
+        try:
+            outcome = explain(pattern := frame.format(*noise), sentence, 0, 1)
+        except Malformed as error:
+            assert error.remedy
+        else:
+            accepted += [(pattern, isinstance(outcome, list))] * ("** $2 {" not in pattern)
+    patterns, expected = map(list, zip(*accepted, strict=True))
+    assert MixedMatcher(patterns, {})(corpus, corpus.gold).toarray()[0].tolist() == expected
+    assert len(accepted) > 300 and any(expected)
