@@ -212,7 +212,8 @@ def _element(piece: str) -> Element:
     if piece[0] == "*" and (found := re.fullmatch(r"\*\{(\d{1,3})(,(\d{1,3})?)?\}", piece)):
         gap = Gap(int(found[1]), int(found[3] or (ANY.most if found[2] else found[1])))
         if gap.least > gap.most:
-            raise Malformed(f"no gap fits '{piece}'", "Put the smaller number first.")
+            remedy = f"Put the smaller number first; a sentence has at most {MAX_TOKENS} tokens."
+            raise Malformed(f"no gap fits '{piece}'", remedy)
         return gap
     if piece[0] == "<" and (found := re.fullmatch(r"<((?:\\.|[^\\|])+)>", piece, re.DOTALL)):
         return Entity(_unescape(found[1]))

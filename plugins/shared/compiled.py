@@ -1,6 +1,7 @@
 """How the plugins' loops are compiled, and where their machine code is kept."""
 
 import hashlib
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -65,6 +66,8 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
             with suppress(Exception):  # Missing or damaged, it is compiled again.
                 stored = serialize.cloudpickle.loads(file.read_bytes())
                 return compiler.CompileResult._rebuild(context, *stored)
+        if sys.stderr and sys.stderr.isatty():  # Someone is waiting.
+            logging.getLogger("relsift").info("compiling, as this is the first use")
         return None
 
     def save_overload(self, arguments: Any, result: Any) -> None:
