@@ -18,10 +18,7 @@ from itertools import islice
 from pathlib import Path
 
 from collection import KINDS, collection
-from documents import given
 from harness import DATA, measure, measure_python, table
-
-import relsift
 
 CORES = sorted(os.sched_getaffinity(0))
 TIMED = """
@@ -67,9 +64,11 @@ def spacy_rate(path):
 
 
 def learned(kind, folder):
-    options = given(DATA / "documents" / kind)["facts"]
-    result = relsift.run(options.pop("data"), **options, output=folder / kind)
-    return folder / kind, len(result.model.weights.rules)
+    """In a process of its own, as the peak memory of each later one would start from this one's."""
+    data = DATA / "documents" / kind
+    given = "--data", data / "train.jsonl.gz", "--facts", data / "facts.tsv"
+    measure("run", *given, "-o", folder / kind)
+    return folder / kind, (folder / kind / "model" / "patterns.tsv").read_bytes().count(b"\n") - 1
 
 
 def rates(models, words, folder):
@@ -86,7 +85,7 @@ def rates(models, words, folder):
 def commands(model, words, folder):
     """Whole commands, with their start-up."""
     (folder / "small.txt").write_text("Ada Lovelace was born in London. She founded Acme in 1850.")
-    relsift.run(output=folder / "example")
+    measure("run", "-o", folder / "example")
     for name, small in (("the example's", folder / "example"), ("wiki's", model)):
         runs = (measure("extract", small, folder / "small.txt", "-o", os.devnull) for _ in range(5))
         yield f"two sentences, with {name} model", *min(runs)
