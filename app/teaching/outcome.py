@@ -1,6 +1,7 @@
 """What teaching came to, for the terminal and the report. There may be no labels to score it by."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from relsift.core import Metrics
 from relsift.core.model.extractions import Extraction
@@ -11,14 +12,16 @@ SHOWN = 5  # facts of each relation, spread from the best score to the worst
 
 
 def outcome_of(
-    course: Course, found: list[Extraction], examples: Counter[str], listed: Counter[str]
+    course: Course, found: Iterable[Extraction], examples: Counter[str], listed: Counter[str]
 ) -> Metrics:
     """For each relation: what it was learned from, and the facts that it finds in the text."""
     facts: dict[str, dict[tuple[str, str], Metrics]] = defaultdict(dict)
-    for each in sorted(found, key=lambda each: -each.score):
+    for each in found:
         head, tail = (side.name or side.text for side in (each.head, each.tail))
-        row = {"head": head, "tail": tail, "score": each.score, "sentence": each.text}
-        facts[each.relation].setdefault((name_key(head), name_key(tail)), row)
+        own, key = facts[each.relation], (name_key(head), name_key(tail))
+        if key not in own or each.score > own[key]["score"]:
+            own.pop(key, None)  # Equal scores stay in the order of their best mentions.
+            own[key] = {"head": head, "tail": tail, "score": each.score, "sentence": each.text}
 
     def remark(name: str) -> str:
         lesson = course.lessons[name]
@@ -32,7 +35,7 @@ def outcome_of(
 
     relations = {}
     for name, lesson in course.lessons.items():
-        rows = [*facts[name].values()]
+        rows = sorted(facts[name].values(), key=lambda row: -row["score"])
         relations[name] = {
             "phrases": [] if lesson.subject.learned else [*lesson.subject.description.phrases],
             "examples": examples[name],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -183,7 +183,7 @@ class TaughtRun(Run):
 
     @cached_property
     def extractions(self) -> list[Extraction]:
-        return self._in_text if self.teaches and not self._plenty else super().extractions
+        return [*self._in_text()] if self.teaches and not self._plenty else super().extractions
 
     @property
     def to_summarise(self) -> tuple[Proposals, Evidence] | None:
@@ -193,7 +193,8 @@ class TaughtRun(Run):
         if not self.teaches:
             return {}
         listed = Counter(relation for _, relation, _ in self.preparer.knowledge().facts)
-        outcome = outcome_of(self.course, self._in_text, self._examples, listed)
+        found = self._in_text() if self._plenty else self.extractions
+        outcome = outcome_of(self.course, found, self._examples, listed)
         return {"teaching": outcome | {"measured": bool(self._plenty)}}
 
     def as_it_stands(self, answers: list[Answer]) -> TaughtRun:
@@ -210,11 +211,10 @@ class TaughtRun(Run):
         model = self.model_of(self.course.weights(relations, trying), self._weighted_choices)
         return replace(model, rejected=self.course.rejections())
 
-    @cached_property
-    def _in_text(self) -> list[Extraction]:
+    def _in_text(self) -> Iterator[Extraction]:
         with self.watch("extract"):
-            parts = self.final.predict_in_parts(self.text)
-            return [each for part in parts for each in extractions_of(part)]
+            for part in self.final.predict_in_parts(self.text):
+                yield from extractions_of(part)
 
     @cached_property
     def _examples(self) -> Counter[str]:
